@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(blitd VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Headless render server: JSON scenes in, PNG frames out")
+
+option(BLITD_TESTS "Build the unit tests" ON)
+set(BLITD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Werror -fno-math-errno
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+add_compile_definitions(_GNU_SOURCE BLITD_VERSION="${PROJECT_VERSION}")
+add_link_options(-Wl,--as-needed)
+if(BLITD_SANITIZE)
+  add_compile_options(-fsanitize=${BLITD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
+  add_link_options(-fsanitize=${BLITD_SANITIZE})
+endif()
+
+add_subdirectory(server)
+if(BLITD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

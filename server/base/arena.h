@@ -1,0 +1,36 @@
+// Memory that is freed all at once, so that an error path is a plain return.
+#pragma once
+
+#include <stdarg.h>
+
+#include "base/common.h"
+
+// Zero-initialised, an arena is empty and ready.
+typedef struct {
+    struct ArenaBlock *blocks;
+    size_t size; // bytes taken from the system
+} Arena;
+
+// Zeroed and aligned to 16 bytes. Never NULL, even for a count of 0.
+void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
+
+// The copy is followed by a zero byte.
+void *arena_copy(Arena *arena, const void *data, size_t size);
+char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+void arena_free(Arena *arena);
+
+#define LIST_OF(Type) \
+    struct {          \
+        Type *items;  \
+        size_t count; \
+    }
+
+// Appends a zeroed item to a LIST_OF that only this macro has grown, and gives its address.
+// Earlier items may move.
+#define LIST_PUSH(arena, list)                                                               \
+    ((list)->items = arena_grow(arena, (list)->items, (list)->count, sizeof *(list)->items), \
+     &(list)->items[(list)->count++])
+void *arena_grow(Arena *arena, void *items, size_t count, size_t size) __attribute__((returns_nonnull));

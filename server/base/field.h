@@ -1,0 +1,83 @@
+// Field tables: one describes a JSON object and the struct that it is read into. The same table
+// drives reading, errors, suggestions, uniforms, the JSON Schema, the manual and the preview's sliders.
+#pragma once
+
+#include "base/color.h"
+#include "base/problem.h"
+
+typedef struct {
+    const char *reference; // NULL when the key is absent
+    const char *pointer;   // where it stands in the request, for errors
+} AssetRef;
+
+typedef LIST_OF(float) NumberList;
+typedef LIST_OF(uint32_t) IndexList;
+typedef LIST_OF(vec2s) PointList;
+typedef LIST_OF(const char *) StringList;
+
+typedef enum {
+    FIELD_BOOL,    // bool
+    FIELD_INT,     // int
+    FIELD_NUMBER,  // float
+    FIELD_VEC2,    // vec2s
+    FIELD_VEC3,    // vec3s
+    FIELD_COLOR,   // Color
+    FIELD_ENUM,    // an enum: the index into `names`
+    FIELD_STRING,  // const char *
+    FIELD_ASSET,   // AssetRef
+    FIELD_NUMBERS, // NumberList
+    FIELD_INDICES, // IndexList
+    FIELD_POINTS,  // PointList
+    FIELD_STRINGS, // StringList
+    FIELD_OBJECT,  // the struct of `table`, in place; absent, it holds that table's defaults
+    FIELD_LIST,    // LIST_OF the struct of `table`
+} FieldType;
+
+typedef struct FieldTable FieldTable;
+
+typedef struct {
+    const char *key;
+    FieldType type;
+    size_t offset;
+    const char *fallback; // the default, as JSON text; with none, the member is zero
+    bool required;
+    bool bounded, above_min; // set by RANGE and ABOVE
+    double min, max;         // of the number, or of each component
+    const char *unit;
+    const char *const *names; // ends with NULL
+    const FieldTable *table;
+    const char *help; // a sentence or two, for the manual and for editors
+} Field;
+
+// Starts a row whose key is the name of its member.
+#define FIELD(Struct, member, field_type) \
+    .key = #member, .type = (field_type), .offset = offsetof(Struct, member)
+#define RANGE(low, high) .bounded = true, .min = (low), .max = (high)
+#define ABOVE(low, high) RANGE(low, high), .above_min = true
+
+// The first member of every struct that a table describes.
+typedef struct {
+    const char *pointer;   // of this object in the request
+    const uint64_t *given; // a bit for each member, at its byte offset; NULL if the object is absent
+} Origin;
+
+// Whether the request set this member, as opposed to leaving its default.
+#define GIVEN(object, member) \
+    origin_has(&(object)->origin, (size_t)((const char *)&(object)->member - (const char *)(object)))
+
+static inline bool origin_has(const Origin *origin, size_t offset)
+{
+    return origin->given && ((origin->given[offset / 64] >> (offset % 64)) & 1);
+}
+
+struct FieldTable {
+    const char *name; // its name in the schema and the manual
+    const char *help;
+    size_t size; // of the struct
+    const Field *fields;
+    size_t field_count;
+    // Reports what no single field can: keys that need or exclude each other. May be NULL.
+    void (*check)(const void *object, Problem *problem);
+};
+
+#define FIELDS(Struct, rows) .size = sizeof(Struct), .fields = (rows), .field_count = COUNT_OF(rows)

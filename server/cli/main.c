@@ -1,0 +1,7 @@
+#include <stdio.h>
+
+int main(void)
+{
+    puts("blitd " BLITD_VERSION);
+    return 0;
+}
