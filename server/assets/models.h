@@ -1,0 +1,14 @@
+// glTF models with the files beside them, decoded once and then kept.
+#pragma once
+
+#include "assets/assets.h"
+#include "formats/model.h"
+
+typedef struct {
+    const Model *model;
+    Digest key; // covers every file that the model was read from
+    Place place;
+} ModelAsset;
+
+// Reports the model's warnings whether or not it was cached.
+bool assets_model(Assets *assets, AssetRef ref, Problem *problem, ModelAsset *asset);

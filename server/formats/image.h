@@ -1,0 +1,48 @@
+// Pictures in memory, and their way from and to files.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/problem.h"
+
+typedef enum {
+    PIXELS_RGBA8,  // straight alpha
+    PIXELS_GREY16, // in the machine's byte order
+} PixelFormat;
+
+// Rows run from the top and have no padding.
+typedef struct {
+    int width, height;
+    PixelFormat format;
+    bool has_alpha; // false promises that every pixel is opaque
+    uint8_t *pixels;
+} Image;
+
+typedef enum {
+    IMAGE_AS_PHOTO,  // turned upright by its EXIF orientation, and converted to sRGB by its profile
+    IMAGE_AS_STORED, // the samples as they are: glTF textures, normal maps, fog maps
+} ImageReading;
+
+// Reads PNG, JPEG or WebP, told apart by their bytes, to RGBA8. Checks the limits before it allocates.
+bool image_decode(Bytes file, ImageReading reading, Arena *arena, Image *image, Place place);
+
+// Linear RGB, three floats a pixel, rows from the top.
+typedef struct {
+    int width, height;
+    float *pixels;
+} LightImage;
+
+// Reads a Radiance file, or anything that image_decode() reads.
+bool light_image_decode(Bytes file, Arena *arena, LightImage *image, Place place);
+
+typedef enum { FORMAT_PNG, FORMAT_JPEG, FORMAT_WEBP } ImageFormat;
+typedef enum { COMPRESSION_FAST, COMPRESSION_SMALL } Compression;
+
+typedef struct {
+    ImageFormat format;
+    Compression compression; // PNG
+    int quality;             // JPEG and WebP
+} Encoding;
+
+// Appends the file.
+bool image_encode(const Image *image, Encoding encoding, Buffer *file, Place place);
+const char *image_media_type(ImageFormat format);

@@ -1,0 +1,22 @@
+// Images as textures, decoded once and then kept.
+#pragma once
+
+#include "assets/models.h"
+#include "render/context.h"
+
+typedef enum {
+    TEXTURE_COLOR, // sRGB, sampled as linear, straight alpha; with mipmaps
+    TEXTURE_DATA,  // sampled as stored; with mipmaps
+    TEXTURE_PHOTO, // upright and in sRGB, sampled as stored, so that a shader decodes it exactly; no mipmaps
+} TextureKind;
+
+typedef struct {
+    GLuint name;
+    int width, height;
+    bool has_alpha;
+} Texture;
+
+// NULL, with the reason in the context's problem, if the image cannot be had.
+const Texture *texture_of_asset(RenderContext *context, AssetRef ref, TextureKind kind);
+const Texture *texture_of_model(RenderContext *context, const ModelAsset *asset, size_t image,
+                                TextureKind kind);

@@ -1,0 +1,7 @@
+// What an effect knows about the place whose colour it changes.
+struct Pixel {
+    vec2 uv;         // (0, 0) at the top left of the frame
+    vec3 position;   // in the world; on the background, a point of the pixel's ray at view depth 1
+    float depth;     // view depth in metres; on the background, 1
+    bool background; // no surface is here
+};
