@@ -1,0 +1,13 @@
+// Image-based lighting: an environment, filtered once for every roughness and then kept.
+#pragma once
+
+#include "render/context.h"
+#include "scene/scene.h"
+
+typedef struct Environment Environment;
+
+// The spec's image or, with none, the studio. NULL, with the reason in the context's problem, on failure.
+const Environment *environment_load(RenderContext *context, const SceneEnvironment *spec);
+
+// Sets the uniforms of shaders/surface/environment.glsl in the current program.
+void environment_set_uniforms(Gpu *gpu, const Environment *environment, const SceneEnvironment *spec);
