@@ -18,4 +18,25 @@ typedef struct {
 
 typedef LIST_OF(Shape2d) Shape2dList;
 
+typedef struct {
+    vec2s min, max;
+} Box2d;
+
+// The furthest that a coordinate in the plane may be from 0.
+#define PLANE_EXTENT 1e9
+
 extern const FieldTable shape2d_table;
+
+Box2d shape2d_bounds(const Shape2d *shape);
+
+// The distance to the outline, negative inside. A polygon fills by the even-odd rule, and a line has round
+// ends and joins. The cost grows with the number of points.
+float shape2d_distance(const Shape2d *shape, vec2s point);
+
+// A rect's corner radius, reduced to what its sides have room for.
+float shape2d_corner_radius(const Shape2d *rect);
+
+// What the shapes count toward LIMIT_SHAPE_POINTS.
+size_t shape2d_point_count(Shape2dList shapes);
+
+float segment_distance(vec2s point, vec2s from, vec2s to);
