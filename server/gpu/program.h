@@ -44,3 +44,6 @@ void uniform_shadow_texture(Gpu *gpu, const char *name,
 
 // Covers the viewport with the current program.
 void draw_fullscreen(void);
+
+// What a program counts for in the cache. The driver does not say; llvmpipe's take about this much.
+enum { PROGRAM_SIZE = 1 << 20 };

@@ -5,9 +5,10 @@
 #include "render/context.h"
 
 typedef enum {
-    TEXTURE_COLOR, // sRGB, sampled as linear, straight alpha; with mipmaps
-    TEXTURE_DATA,  // sampled as stored; with mipmaps
-    TEXTURE_PHOTO, // upright and in sRGB, sampled as stored, so that a shader decodes it exactly; no mipmaps
+    TEXTURE_COLOR,  // sRGB, sampled as linear, straight alpha; with mipmaps
+    TEXTURE_CUTOUT, // the same, for where alpha shows: transparent texels take their neighbours' colour
+    TEXTURE_DATA,   // sampled as stored; with mipmaps
+    TEXTURE_PHOTO,  // upright and in sRGB, sampled as stored, so that a shader decodes it exactly; no mipmaps
 } TextureKind;
 
 typedef struct {

@@ -1,0 +1,148 @@
+#include "gpu/device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+enum { MAX_DEVICES = 32 };
+
+// One way to a display: an enumerated device, or else Mesa's surfaceless platform.
+typedef struct {
+    EGLDeviceEXT device;
+    bool is_software;
+} Candidate;
+
+typedef struct {
+    Candidate items[MAX_DEVICES + 1];
+    int count;
+} Candidates;
+
+static const char MESA_HINT[] = "install Mesa's EGL and drivers (Debian: libegl-mesa0 and libgl1-mesa-dri)";
+static const char GPU_HINT[] = "a GPU needs its driver's EGL library and access to /dev/dri/renderD* or "
+                               "/dev/nvidia*; an NVIDIA container also needs "
+                               "NVIDIA_DRIVER_CAPABILITIES=graphics,utility";
+
+static bool lists(const char *extensions, const char *name)
+{
+    return extensions && strstr(extensions, name);
+}
+
+// Hardware first, then the surfaceless platform, which may find a GPU that was not listed, then software.
+static Candidates find_candidates(void)
+{
+    Candidates found = {0};
+    const char *extensions = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    PFNEGLQUERYDEVICESEXTPROC query_devices = (void *)eglGetProcAddress("eglQueryDevicesEXT");
+    PFNEGLQUERYDEVICESTRINGEXTPROC query_string = (void *)eglGetProcAddress("eglQueryDeviceStringEXT");
+    EGLDeviceEXT devices[MAX_DEVICES], software = NULL;
+    EGLint count = 0;
+    if (lists(extensions, "EGL_EXT_platform_device") && query_devices && query_string)
+        query_devices(MAX_DEVICES, devices, &count);
+    for (int i = 0; i < count; i++) {
+        if (lists(query_string(devices[i], EGL_EXTENSIONS), "EGL_MESA_device_software"))
+            software = devices[i];
+        else
+            found.items[found.count++] = (Candidate){.device = devices[i]};
+    }
+    if (lists(extensions, "EGL_MESA_platform_surfaceless") && (found.count > 0 || !software))
+        found.items[found.count++] = (Candidate){0};
+    if (software)
+        found.items[found.count++] = (Candidate){.device = software, .is_software = true};
+    return found;
+}
+
+void device_close(Gpu *gpu)
+{
+    eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (gpu->context)
+        eglDestroyContext(gpu->display, gpu->context);
+    eglTerminate(gpu->display);
+    eglReleaseThread();
+    gpu->display = gpu->context = NULL;
+}
+
+// Returns NULL on success, or else what went wrong.
+static const char *open_candidate(Gpu *gpu, Candidate candidate)
+{
+    EGLenum platform = candidate.device ? EGL_PLATFORM_DEVICE_EXT : EGL_PLATFORM_SURFACELESS_MESA;
+    gpu->display = eglGetPlatformDisplay(platform, candidate.device, NULL);
+    if (!gpu->display || !eglInitialize(gpu->display, NULL, NULL))
+        return "its driver did not load";
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 1, EGL_NONE};
+    eglBindAPI(EGL_OPENGL_ES_API);
+    gpu->context = eglCreateContext(gpu->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    const char *fault = NULL;
+    if (!gpu->context || !eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->context))
+        fault = "it has no surfaceless OpenGL ES 3.1";
+    else if (!lists((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_color_buffer_float"))
+        fault = "it cannot draw to floating-point targets";
+    if (fault) {
+        device_close(gpu);
+        return fault;
+    }
+    gpu->renderer_name = (const char *)glGetString(GL_RENDERER);
+    gpu->is_software = candidate.is_software || strstr(gpu->renderer_name, "llvmpipe");
+    return NULL;
+}
+
+static bool is_wanted(const Gpu *gpu, int index, const char *wanted)
+{
+    if (!wanted)
+        return true;
+    if (strcmp(wanted, "software") == 0)
+        return gpu->is_software;
+    if (wanted[strspn(wanted, "0123456789")])
+        return strcasestr(gpu->renderer_name, wanted);
+    char number[16];
+    snprintf(number, sizeof number, "%d", index);
+    return strcmp(wanted, number) == 0;
+}
+
+bool device_open(Gpu *gpu, const char *wanted, bool require_gpu, Problem *problem)
+{
+    Candidates candidates = find_candidates();
+    const char *fault = "EGL lists none";
+    bool any_opened = false;
+    for (int i = 0; i < candidates.count; i++) {
+        const char *candidate_fault = open_candidate(gpu, candidates.items[i]);
+        if (candidate_fault) {
+            fault = candidate_fault;
+            continue;
+        }
+        if (is_wanted(gpu, i, wanted) && !(require_gpu && gpu->is_software))
+            return true;
+        any_opened = true;
+        device_close(gpu);
+    }
+    if (require_gpu)
+        return problem_fail(problem, STATUS_UNAVAILABLE, "--require-gpu is set and no GPU was found: %s",
+                            GPU_HINT);
+    if (any_opened && wanted && strcmp(wanted, "software") != 0)
+        return problem_fail(problem, STATUS_UNAVAILABLE, "no device matches \"%s\"; `blitd info` lists them",
+                            wanted);
+    return problem_fail(problem, STATUS_UNAVAILABLE, "no usable EGL device (%s): %s", fault, MESA_HINT);
+}
+
+void gpu_describe_devices(Buffer *text)
+{
+    Candidates candidates = find_candidates();
+    bool has_gpu = false, has_software = false;
+    for (int i = 0; i < candidates.count; i++) {
+        Gpu gpu = {0};
+        const char *fault = open_candidate(&gpu, candidates.items[i]);
+        if (fault) {
+            buffer_printf(text, "%d: unusable: %s\n", i, fault);
+            continue;
+        }
+        buffer_printf(text, "%d: %s, %s (%s)\n", i, gpu.renderer_name, (const char *)glGetString(GL_VERSION),
+                      gpu.is_software ? "software" : "GPU");
+        *(gpu.is_software ? &has_software : &has_gpu) = true;
+        device_close(&gpu);
+    }
+    if (!has_gpu)
+        buffer_printf(text, "no GPU: %s\n", GPU_HINT);
+    if (!has_software)
+        buffer_printf(text, "no software renderer: %s\n", MESA_HINT);
+}

@@ -1,0 +1,59 @@
+#include "gpu/gpu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <EGL/egl.h>
+#include <GLES2/gl2ext.h>
+
+#include "base/limit.h"
+#include "gpu/device.h"
+#include "gpu/program.h"
+#include "gpu/target.h"
+
+#define KEPT_PROGRAMS 96
+// What is kept of targets that the last frame did not use: enough for a preview's two sizes in turn.
+#define IDLE_TARGET_BYTES (96 * MIB)
+
+static void read_capabilities(Gpu *gpu)
+{
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gpu->max_texture_size);
+    glGetIntegerv(GL_MAX_TEXTURE_IMAGE_UNITS, &gpu->max_texture_units);
+    gpu->has_clip_control = strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_clip_control");
+}
+
+Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
+{
+    Gpu *gpu = allocated(calloc(1, sizeof *gpu));
+    if (!device_open(gpu, device, require_gpu, problem)) {
+        free(gpu);
+        return NULL;
+    }
+    read_capabilities(gpu);
+    if (gpu->has_clip_control) {
+        PFNGLCLIPCONTROLEXTPROC clip_control = (void *)eglGetProcAddress("glClipControlEXT");
+        clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
+    }
+    glDisable(GL_DITHER);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    return gpu;
+}
+
+void gpu_close(Gpu *gpu)
+{
+    if (!gpu)
+        return;
+    glUseProgram(0);
+    cache_trim(&gpu->programs, 0);
+    targets_free(gpu);
+    glDeleteSamplers(COUNT_OF(gpu->samplers), gpu->samplers);
+    device_close(gpu);
+    free(gpu);
+}
+
+void gpu_end_frame(Gpu *gpu)
+{
+    cache_trim(&gpu->programs, KEPT_PROGRAMS * (size_t)PROGRAM_SIZE);
+    targets_end_frame(gpu, IDLE_TARGET_BYTES);
+}
