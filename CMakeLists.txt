@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(blitd VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Headless render server: JSON scenes in, PNG frames out")
 
-option(BLITD_TESTS "Build the unit tests" ON)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA QUIET cmocka)
+option(BLITD_TESTS "Build the unit tests, which need cmocka" ${CMOCKA_FOUND})
 set(BLITD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)

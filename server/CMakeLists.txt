@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
   egl glesv2 libmicrohttpd libcjson libpng libisal libdeflate libturbojpeg libjpeg libexif libwebp libwebpdemux
   lcms2 nettle libseccomp)
@@ -8,6 +7,7 @@ find_library(DRACO draco REQUIRED)
 
 include(embed.cmake)
 embed_folder(shaders ${PROJECT_SOURCE_DIR}/shaders *.glsl *.vert *.frag)
+include(preview/embed.cmake)
 write_embedded_files(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c)
 
 # A file in effects/catalog is an effect: there is no list to edit.
