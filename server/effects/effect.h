@@ -1,11 +1,32 @@
 // Effects as data: what each is called, which keys it takes and which GLSL draws it.
+//
+// The effect NAME is catalog/NAME.c, which defines NAME_effect, and shaders/effects/NAME.glsl, which defines
+//     vec4 fx_apply(vec4 color, Pixel pixel)
+// on linear, premultiplied colour. Names that start with `fx_` are renamed for each use, so that any effects
+// can share a shader. These are declared from the table of settings:
+//     int, number, vector   uniform fx_KEY
+//     colour                uniform vec4 fx_KEY, linear with straight alpha
+//     bool                  #define fx_KEY 0 or 1
+//     enum                  #define fx_KEY_VALUE 0 or 1, for each value
+// common/color.glsl, common/pixel.glsl and common/view.glsl are always included.
 #pragma once
 
 #include "base/shape2d.h"
 
+typedef struct EffectPlan EffectPlan;
+
 typedef struct EffectDescriptor {
     const char *type;
-    const FieldTable *settings; // its own keys
+    const FieldTable *settings; // its own keys; the table's help describes the effect
+    const char *example;        // a JSON object of keys that show it well, or NULL if `type` alone does
+
+    // Derives uniforms and adds passes: see effects/plan.h. NULL if fx_apply() needs only the settings.
+    void (*plan)(EffectPlan *plan, const void *settings);
+
+    bool reads_depth; // fx_apply() uses more of its Pixel than `uv`
+    bool can_lead;    // unmasked and first in the stack, it is applied by surfaces as they are drawn
+    bool mixes_srgb;  // its colour, colour keys and mask are sRGB-encoded instead of linear, as in CSS
+    bool reads_sight; // the renderer's fog of war sets the uniforms that the plan does not
 } EffectDescriptor;
 
 typedef struct {
@@ -25,5 +46,8 @@ typedef struct {
     bool enabled;
     EffectMask mask;
 } Effect;
+
+extern const FieldTable effect_table; // the keys that every effect takes beside `type`
+extern const FieldTable effect_mask_table;
 
 extern const EffectDescriptor *const effect_registry[]; // by name, ending with NULL

@@ -1,0 +1,80 @@
+#include "effects/plan.h"
+
+typedef enum { FOG_LINEAR, FOG_EXPONENTIAL, FOG_EXPONENTIAL_SQUARED, FOG_THRESHOLD, FOG_HEIGHT } FogMode;
+
+typedef struct {
+    Origin origin;
+    FogMode mode;
+    Color color;
+    float start, end, density, threshold, multiplier, height, falloff;
+    bool radial, affect_background;
+} Fog;
+
+static const char *const modes[] = {"linear",    "exponential", "exponential_squared",
+                                    "threshold", "height",      NULL};
+
+static const Field fields[] = {
+    {FIELD(Fog, mode, FIELD_ENUM), "\"linear\"", .names = modes, .help = "How the fog thickens with depth."},
+    {FIELD(Fog, color, FIELD_COLOR), "\"#fff\"",
+     .help = "The fog's colour. Its alpha is the most that it hides."},
+    {FIELD(Fog, start, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres",
+     .help = "Linear: where the fog begins. By default, a little before what the camera aims at."},
+    {FIELD(Fog, end, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres",
+     .help = "Linear: where it hides everything. By default, well behind what the camera aims at."},
+    {FIELD(Fog, density, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre",
+     .help = "Exponential modes and height: its thickness. By default, 0.4 over the camera's distance."},
+    {FIELD(Fog, threshold, FIELD_NUMBER), "0.5", RANGE(0, 1),
+     .help = "Threshold: the share of `camera.far` at which the fog begins."},
+    {FIELD(Fog, multiplier, FIELD_NUMBER), "1", RANGE(0, 1e6), .help = "Threshold: how fast it thickens."},
+    {FIELD(Fog, height, FIELD_NUMBER), "0", RANGE(-1e9, 1e9), .unit = "metres",
+     .help = "Height: the y at which the fog has `density`."},
+    {FIELD(Fog, falloff, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre",
+     .help = "Height: how fast it thins upward. By default, it fills the lower part of the view."},
+    {FIELD(Fog, radial, FIELD_BOOL), "false",
+     .help = "Measures distance from the camera instead of view depth."},
+    {FIELD(Fog, affect_background, FIELD_BOOL), "true",
+     .help = "Fogs the background as if it were infinitely far. False spares it."},
+};
+
+static void check(const void *settings, Problem *problem)
+{
+    const Fog *fog = settings;
+    if (GIVEN(fog, start) && GIVEN(fog, end) && fog->end <= fog->start)
+        problem_at(problem, arena_printf(&problem->arena, "%s/end", fog->origin.pointer),
+                   "must be greater than \"start\" (%g)", fog->start);
+}
+
+static void plan_linear(EffectPlan *plan, const Fog *fog)
+{
+    const EffectScene *scene = plan->scene;
+    float start = fog->start;
+    if (!GIVEN(fog, start))
+        start =
+            GIVEN(fog, end) ? MIN(0, fog->end - 1e-3f) : MAX(0, scene->focus_depth - scene->focus_span / 2);
+    float end = GIVEN(fog, end) ? fog->end : MAX(start, scene->focus_depth) + 3 * scene->focus_span;
+    pass_float(plan->apply, "start", start);
+    pass_float(plan->apply, "slope", 1 / MAX(end - start, 1e-9f));
+}
+
+static void plan_fog(EffectPlan *plan, const void *settings)
+{
+    const Fog *fog = settings;
+    const EffectScene *scene = plan->scene;
+    if (fog->mode == FOG_LINEAR)
+        plan_linear(plan, fog);
+    if (fog->mode == FOG_THRESHOLD && !scene->has_far)
+        plan_fail(plan, "mode", "\"threshold\" fog is a share of the view's range, so it needs camera.far");
+    if (!GIVEN(fog, density))
+        pass_float(plan->apply, "density", 0.4f / scene->focus_depth);
+    if (!GIVEN(fog, falloff))
+        pass_float(plan->apply, "falloff", 3 / scene->focus_span);
+}
+
+const EffectDescriptor fog_effect = {
+    .type = "fog",
+    .settings = &(const FieldTable){"fog", "Mixes toward a colour with depth, and leaves alpha alone.",
+                                    FIELDS(Fog, fields), .check = check},
+    .plan = plan_fog,
+    .reads_depth = true,
+    .can_lead = true,
+};
