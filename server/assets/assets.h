@@ -33,3 +33,12 @@ bool assets_find(Assets *assets, AssetRef ref, Problem *problem, AssetFile *file
 
 // The bytes last until assets_close().
 bool assets_read(Assets *assets, const AssetFile *file, Bytes *bytes);
+
+// Finds the file that `base` names by a URI, as a glTF names its buffers and images. The URI is as it is
+// written there: percent-encoded and relative to `base`, or `data:` or `sha256:`. A `base` that is not in the
+// assets folder also finds a multipart part by its base name, for browsers and curl send no folders.
+// Errors go to `place`, and so do those in the content.
+bool assets_find_beside(Assets *assets, const AssetFile *base, const char *uri, Place place, AssetFile *file);
+
+// The cache that was given to assets_open().
+Cache *assets_cache(const Assets *assets);

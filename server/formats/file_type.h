@@ -1,0 +1,28 @@
+// What a file is, by its bytes and never by its name.
+#pragma once
+
+#include "base/problem.h"
+
+typedef enum {
+    FILE_UNKNOWN,
+    FILE_PNG,
+    FILE_JPEG,
+    FILE_WEBP,
+    FILE_RADIANCE,
+    FILE_GLB,
+    FILE_JSON,  // perhaps glTF
+    FILE_OTHER, // recognised, so that a message can name it, but not read
+} FileKind;
+
+typedef struct {
+    FileKind kind;
+    const char *name;       // with its article: "a HEIC image"
+    const char *media_type; // application/octet-stream for all but the kinds that are read
+    const char *advice;     // how to get a file that is read, or NULL
+} FileType;
+
+FileType file_type_of(Bytes file);
+
+// Reports `this is an FBX model, not WANTED; convert it ...` and returns false.
+// `wanted` reads like "a glTF or GLB model".
+bool file_type_refuse(Bytes file, const char *wanted, Place place);
