@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/color.h"
+#include "base/limit.h"
 #include "base/problem.h"
 
 typedef struct {
@@ -15,22 +16,46 @@ typedef LIST_OF(uint32_t) IndexList;
 typedef LIST_OF(vec2s) PointList;
 typedef LIST_OF(const char *) StringList;
 
+typedef enum { UNIFORM_VECTOR, UNIFORM_COLOR, UNIFORM_IMAGE } UniformKind;
+
+// An entry of a shader's `uniforms`. Names are distinct, but not checked against GLSL's rules.
+typedef struct {
+    const char *name, *pointer;
+    UniformKind kind;
+    int components; // of a vector: 1 to 4, and 1 is a plain number
+    float vector[4];
+    Color color;
+    AssetRef image;
+} UserUniform;
+
+typedef LIST_OF(UserUniform) UserUniformList;
+
 typedef enum {
-    FIELD_BOOL,    // bool
-    FIELD_INT,     // int
-    FIELD_NUMBER,  // float
-    FIELD_VEC2,    // vec2s
-    FIELD_VEC3,    // vec3s
-    FIELD_COLOR,   // Color
-    FIELD_ENUM,    // an enum: the index into `names`
-    FIELD_STRING,  // const char *
-    FIELD_ASSET,   // AssetRef
-    FIELD_NUMBERS, // NumberList
-    FIELD_INDICES, // IndexList
-    FIELD_POINTS,  // PointList
-    FIELD_STRINGS, // StringList
-    FIELD_OBJECT,  // the struct of `table`, in place; absent, it holds that table's defaults
-    FIELD_LIST,    // LIST_OF the struct of `table`
+    FIELD_BOOL,     // bool
+    FIELD_INT,      // int
+    FIELD_NUMBER,   // float
+    FIELD_DOUBLE,   // double
+    FIELD_VEC2,     // vec2s
+    FIELD_VEC3,     // vec3s
+    FIELD_VEC4,     // vec4s
+    FIELD_COLOR,    // Color
+    FIELD_ENUM,     // an enum: the index into `names`
+    FIELD_STRING,   // const char *
+    FIELD_ASSET,    // AssetRef
+    FIELD_NUMBERS,  // NumberList
+    FIELD_INDICES,  // IndexList
+    FIELD_POINTS,   // PointList
+    FIELD_STRINGS,  // StringList
+    FIELD_OBJECT,   // the struct of `table`, in place; absent, it holds that table's defaults
+    FIELD_LIST,     // LIST_OF the struct of `table`
+    FIELD_UNIFORMS, // UserUniformList
+    // The C types of the rest belong to the scene layer.
+    FIELD_ROTATION,  // Rotation
+    FIELD_SELECTOR,  // Selector
+    FIELD_PASSES,    // PassList
+    FIELD_MATERIALS, // MaterialOverrideList
+    FIELD_EFFECTS,   // EffectList
+    FIELD_KEYFRAMES, // Keyframes
 } FieldType;
 
 typedef struct FieldTable FieldTable;
@@ -43,6 +68,9 @@ typedef struct {
     bool required;
     bool bounded, above_min; // set by RANGE and ABOVE
     double min, max;         // of the number, or of each component
+    bool one_for_all;        // a vector that may be written as one number
+    bool as_matrix;    // a vector or list that may be written as OpenCV does: [[x], [y], [z]] or [[x, y, z]]
+    unsigned only_for; // VARIANT bits: with any other variant of its table, the key is refused
     const char *unit;
     const char *const *names; // ends with NULL
     const FieldTable *table;
@@ -54,6 +82,7 @@ typedef struct {
     .key = #member, .type = (field_type), .offset = offsetof(Struct, member)
 #define RANGE(low, high) .bounded = true, .min = (low), .max = (high)
 #define ABOVE(low, high) RANGE(low, high), .above_min = true
+#define VARIANT(value) (1u << (value))
 
 // The first member of every struct that a table describes.
 typedef struct {
@@ -70,14 +99,23 @@ static inline bool origin_has(const Origin *origin, size_t offset)
     return origin->given && ((origin->given[offset / 64] >> (offset % 64)) & 1);
 }
 
+// The place of a key of this object, for a table's check to report at.
+Place key_place(const Origin *origin, const char *key, Problem *problem);
+
 struct FieldTable {
     const char *name; // its name in the schema and the manual
     const char *help;
     size_t size; // of the struct
     const Field *fields;
     size_t field_count;
-    // Reports what no single field can: keys that need or exclude each other. May be NULL.
+    const char *variant_key; // the enum that `only_for` refers to, or NULL
+    const Limit *limit;      // on the number of these in all lists of a document, or NULL
+    // Reports what no single field can: keys that need or exclude each other. May be NULL. It runs only if
+    // the object's own values are right and its required keys are there; nested objects may be wrong.
+    // It runs again for each frame in which a member is animated.
     void (*check)(const void *object, Problem *problem);
 };
 
 #define FIELDS(Struct, rows) .size = sizeof(Struct), .fields = (rows), .field_count = COUNT_OF(rows)
+
+const Field *field_find(const FieldTable *table, const char *key); // NULL if there is none
