@@ -1,7 +1,64 @@
 #include <stdio.h>
+#include <string.h>
 
-int main(void)
+#include "base/spelling.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/shader_cache.h"
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary; // NULL keeps it out of the help
+} commands[] = {
+    {"info", command_info, "show the devices, the renderer, and what is missing"},
+};
+
+static void print_help(FILE *stream)
 {
-    puts("blitd " BLITD_VERSION);
-    return 0;
+    fputs("blitd " BLITD_VERSION ", a headless render server: JSON scenes in, PNG frames out\n\n"
+          "Usage: blitd COMMAND [OPTIONS]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (commands[i].summary)
+            fprintf(stream, "  %-8s %s\n", commands[i].name, commands[i].summary);
+    fputs("\n`blitd COMMAND --help` lists a command's options, and `blitd --version` gives the version.\n"
+          "Exit codes: 0 success, 1 a failed render or comparison, 2 wrong usage, 3 no usable renderer.\n",
+          stream);
+}
+
+static int run_command(int argc, char **argv)
+{
+    Suggestion suggestion = {.word = argv[0]};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[0], commands[i].name) == 0)
+            return commands[i].run(argc, argv);
+        if (commands[i].summary)
+            suggestion_consider(&suggestion, commands[i].name);
+    }
+    fprintf(stderr, "blitd: unknown command \"%s\"", argv[0]);
+    if (suggestion.best)
+        fprintf(stderr, "; did you mean \"%s\"?", suggestion.best);
+    fputs("\nSee `blitd --help`.\n", stderr);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("blitd " BLITD_VERSION);
+        return EXIT_OK;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2)
+        return run_command(2, (char *[]){argv[2], "--help", NULL});
+    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_help(stdout);
+        return EXIT_OK;
+    }
+    shader_cache_locate();
+    return run_command(argc - 1, argv + 1);
 }

@@ -1,0 +1,31 @@
+#include "store/uploads.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include <nettle/base16.h>
+
+#include "store/folder.h"
+
+bool upload_id_parse(const char *id, Digest *digest)
+{
+    const size_t digits = 2 * sizeof digest->bytes;
+    if (strncasecmp(id, UPLOAD_ID_PREFIX, strlen(UPLOAD_ID_PREFIX)) != 0)
+        return false;
+    const char *hex = id + strlen(UPLOAD_ID_PREFIX);
+    struct base16_decode_ctx context;
+    base16_decode_init(&context);
+    size_t size = 0;
+    return strlen(hex) == digits && base16_decode_update(&context, &size, digest->bytes, digits, hex) &&
+           size == sizeof digest->bytes;
+}
+
+Path upload_name(Digest digest)
+{
+    return path_printf(STORE_ASSETS "/%s", digest_hex(digest).text);
+}
+
+Path upload_path(const char *data_folder, Digest digest)
+{
+    return path_printf("%s/%s", data_folder, upload_name(digest).text);
+}

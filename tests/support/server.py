@@ -1,0 +1,71 @@
+"""A running `blitd serve`."""
+import json
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+from support import wait_until
+from support.client import TIMEOUT, Client
+
+
+class Server(Client):
+    """Listens on a free port, with one worker and folders of its own unless flags or `env` say otherwise."""
+
+    def __init__(self, blitd, folder, *flags, env=None, **popen_options):
+        self.data = folder / "data"
+        self.assets = folder / "assets"
+        self.assets.mkdir()
+        self.log_path = folder / "log"
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("BLITD_")}
+        defaults = {"BLITD_PORT": 0, "BLITD_WORKERS": 1, "BLITD_DATA": self.data, "BLITD_ASSETS": self.assets}
+        settings = {**inherited, **defaults, **(env or {})}
+        environment = {name: str(value) for name, value in settings.items() if value is not None}
+        with self.log_path.open("wb") as log:
+            self.process = subprocess.Popen([blitd, "serve", *map(str, flags)], env=environment,
+                                            stdin=subprocess.DEVNULL, stdout=log, stderr=log, **popen_options)
+        try:
+            super().__init__(wait_until(self._port, "the server to listen"))
+        except BaseException:
+            self.kill()
+            raise
+
+    def _port(self):
+        assert self.process.poll() is None, self.log()
+        return next((event["port"] for event in self.events("listening")), None)
+
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def events(self, name):
+        """The log's records of one kind."""
+        records = (json.loads(line) for line in self.log().split("\n")[:-1] if line.startswith("{"))
+        return [record for record in records if record["event"] == name]
+
+    def worker_pids(self):
+        pids = []
+        for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+            try:
+                pids += map(int, children.read_text().split())
+            except (FileNotFoundError, ProcessLookupError):
+                pass  # a connection's thread has ended
+        return pids
+
+    def stop(self):
+        """Sends SIGTERM and gives the exit code."""
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(TIMEOUT)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        """Stops it if it runs, and fails if it ends badly or a sanitizer has spoken."""
+        try:
+            assert self.process.poll() is not None or self.stop() == 0, self.log()[-4000:]
+        finally:
+            self.kill()
+        report = re.search(r"(ERROR|WARNING): \w+Sanitizer|runtime error:", self.log())
+        assert not report, self.log()[report.start():][:6000]
