@@ -1,0 +1,93 @@
+#include "render/environment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "gpu/program.h"
+#include "render/environment/prefilter.h"
+#include "render/environment/source.h"
+
+enum { LEAST_MIRROR_WIDTH = 8 * PREFILTER_LEAST_WIDTH, MAX_MIRROR_WIDTH = 2048 };
+
+// The levels are tiles of one texture, laid out as shaders/surface/environment.glsl describes. A cube map's
+// seamless lookups cost llvmpipe several times more, and mipmaps would make the rough levels too small.
+struct Environment {
+    GLuint texture;
+    int width, height;
+    int mirror_width, last_row;
+    float unit;
+};
+
+static Environment lay_out(int image_width)
+{
+    Environment environment = {.mirror_width = LEAST_MIRROR_WIDTH};
+    while (environment.mirror_width < MIN(image_width, MAX_MIRROR_WIDTH))
+        environment.mirror_width *= 2;
+    environment.last_row = (int)log2(environment.mirror_width / PREFILTER_LEAST_WIDTH);
+    environment.width = environment.mirror_width + 4;
+    environment.height =
+        environment.mirror_width - PREFILTER_LEAST_WIDTH / 2 + 2 * (environment.last_row + 1);
+    return environment;
+}
+
+// The border continues the sphere: around it at the sides, and over the poles above and below.
+static void upload_level(const Environment *environment, const SphereMap *map, int level, Radiance *line)
+{
+    int row = MIN((level + 1) / 2, environment->last_row), column = level - MAX(2 * row - 1, 0);
+    int width = map->width, left = column * (width + 2), top = environment->mirror_width - width + 2 * row;
+    for (int y = -1; y <= map->height; y++) {
+        int inside = CLAMP(y, 0, map->height - 1), turn = inside == y ? 0 : width / 2;
+        const Radiance *texels = map->texels + inside * width;
+        for (int x = -1; x <= width; x++)
+            line[x + 1] = environment_stored(texels[(x + turn + width) & (width - 1)], environment->unit);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, left, top + y + 1, width + 2, 1, GL_RGBA, GL_FLOAT, line);
+    }
+}
+
+static void release_environment(void *value)
+{
+    Environment *environment = value;
+    glDeleteTextures(1, &environment->texture);
+    free(environment);
+}
+
+static size_t environment_size(const Gpu *gpu __attribute__((unused)), const LightImage *image)
+{
+    Environment layout = lay_out(image->width);
+    return (size_t)layout.width * layout.height * 4 * sizeof(uint16_t);
+}
+
+static void *prepare_environment(const Gpu *gpu __attribute__((unused)), const LightImage *image,
+                                 Arena *scratch)
+{
+    Environment layout = lay_out(image->width);
+    SphereMap mirror = environment_source_map(scratch, image, layout.mirror_width), levels[PREFILTER_LEVELS];
+    prefilter(scratch, &mirror, levels);
+
+    Environment *environment = allocated(malloc(sizeof *environment));
+    *environment = layout;
+    environment->unit = environment_unit(&levels[PREFILTER_LEVELS - 1]);
+    glGenTextures(1, &environment->texture);
+    glBindTexture(GL_TEXTURE_2D, environment->texture);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA16F, layout.width, layout.height);
+    Radiance *line = ARENA_NEW(scratch, Radiance, layout.width);
+    for (int level = 0; level < PREFILTER_LEVELS; level++)
+        upload_level(environment, &levels[level], level, line);
+    return environment;
+}
+
+const Environment *environment_load(RenderContext *context, const SceneEnvironment *spec)
+{
+    static const EnvironmentForm form = {"environment", environment_size, prepare_environment,
+                                         release_environment};
+    return environment_in_form(context, spec, &form);
+}
+
+void environment_set_uniforms(Gpu *gpu, const Environment *environment, const SceneEnvironment *spec)
+{
+    uniform_texture(gpu, "u_environment", environment->texture, SAMPLER_LINEAR);
+    uniform_vec2("u_environment_texel", (vec2s){{1.0f / environment->width, 1.0f / environment->height}});
+    uniform_int("u_environment_width", environment->mirror_width);
+    uniform_int("u_environment_last_row", environment->last_row);
+    environment_set_placement(spec, environment->unit);
+}
