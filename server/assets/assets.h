@@ -24,14 +24,14 @@ Assets *assets_open(const AssetSources *sources, Cache *cache);
 void assets_close(Assets *assets);
 
 typedef struct {
-    Digest key;  // changes whenever the content does; finding it reads no file on disk
+    Digest key;  // changes whenever the content does; a file on disk is not read for it, unless just written
     Place place; // for errors in its content
     struct AssetOrigin *origin;
 } AssetFile;
 
 bool assets_find(Assets *assets, AssetRef ref, Problem *problem, AssetFile *file);
 
-// The bytes last until assets_close().
+// The reference that found the file must still be in memory. The bytes last until assets_close().
 bool assets_read(Assets *assets, const AssetFile *file, Bytes *bytes);
 
 // Finds the file that `base` names by a URI, as a glTF names its buffers and images. The URI is as it is

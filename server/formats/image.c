@@ -1,0 +1,116 @@
+#include "formats/image.h"
+
+#include "base/color.h"
+#include "base/limit.h"
+#include "formats/file_type.h"
+#include "formats/image/codecs.h"
+
+bool decoding_allocate(Decoding *decoding, uint32_t width, uint32_t height)
+{
+    if (!limit_allows_image(width, height, decoding->place) ||
+        !limit_allows(LIMIT_DECODED, 4.0 * width * height, decoding->place))
+        return false;
+    decoding->image.width = (int)width;
+    decoding->image.height = (int)height;
+    decoding->image.pixels = arena_alloc(decoding->arena, (size_t)width * height, 4);
+    return true;
+}
+
+static bool is_opaque(const Image *image)
+{
+    const uint8_t *pixel = image->pixels;
+    for (int y = 0; y < image->height; y++) {
+        uint8_t alpha = 255;
+        for (int x = 0; x < image->width; x++, pixel += 4)
+            alpha &= pixel[3];
+        if (alpha != 255)
+            return false;
+    }
+    return true;
+}
+
+static bool decode_samples(Bytes file, const char *wanted, Decoding *decoding)
+{
+    switch (file_type_of(file).kind) {
+    case FILE_PNG:
+        return png_decode(file, decoding);
+    case FILE_JPEG:
+        return jpeg_decode(file, decoding);
+    case FILE_WEBP:
+        return webp_decode(file, decoding);
+    default:
+        return file_type_refuse(file, wanted, decoding->place);
+    }
+}
+
+static bool decode(Bytes file, const char *wanted, ImageReading reading, Arena *arena, Image *image,
+                   Place place)
+{
+    Arena scratch = {0};
+    Decoding decoding = {.arena = arena, .scratch = &scratch, .place = place};
+    bool is_read = decode_samples(file, wanted, &decoding);
+    if (is_read) {
+        *image = decoding.image;
+        image->has_alpha = image->has_alpha && !is_opaque(image);
+        if (decoding.is_cmyk)
+            cmyk_to_srgb(image, decoding.profile, place);
+        else if (reading == IMAGE_AS_PHOTO)
+            rgb_to_srgb(image, decoding.profile, place);
+        if (reading == IMAGE_AS_PHOTO)
+            turn_upright(image, decoding.exif);
+    }
+    arena_free(&scratch);
+    return is_read;
+}
+
+bool image_decode(Bytes file, ImageReading reading, Arena *arena, Image *image, Place place)
+{
+    return decode(file, "a PNG, JPEG or WebP image", reading, arena, image, place);
+}
+
+static bool photo_to_light(const Image *photo, Arena *arena, LightImage *image, Place place)
+{
+    size_t count = (size_t)photo->width * photo->height;
+    if (!limit_allows(LIMIT_DECODED, (double)count * sizeof(float[3]), place))
+        return false;
+    float light[256];
+    for (int level = 0; level < 256; level++)
+        light[level] = srgb_to_linear(level / 255.0f);
+    *image = (LightImage){photo->width, photo->height, ARENA_NEW(arena, float, count * 3)};
+    for (size_t i = 0; i < count; i++)
+        for (size_t c = 0; c < 3; c++)
+            image->pixels[i * 3 + c] = light[photo->pixels[i * 4 + c]];
+    return true;
+}
+
+bool light_image_decode(Bytes file, Arena *arena, LightImage *image, Place place)
+{
+    if (file_type_of(file).kind == FILE_RADIANCE)
+        return radiance_decode(file, arena, image, place);
+    Arena scratch = {0};
+    Image photo;
+    bool is_read =
+        decode(file, "a Radiance HDR, PNG, JPEG or WebP image", IMAGE_AS_PHOTO, &scratch, &photo, place) &&
+        photo_to_light(&photo, arena, image, place);
+    arena_free(&scratch);
+    return is_read;
+}
+
+bool image_encode(const Image *image, Encoding encoding, Buffer *file, Place place)
+{
+    if (encoding.format == FORMAT_PNG) {
+        png_encode(image, encoding.compression, file);
+        return true;
+    }
+    if (image->format == PIXELS_GREY16)
+        return place_fail(place, "only PNG can hold 16-bit grey");
+    return encoding.format == FORMAT_JPEG ? jpeg_encode(image, encoding.quality, file, place)
+                                          : webp_encode(image, encoding.quality, file, place);
+}
+
+const char *image_media_type(ImageFormat format)
+{
+    static const char *const types[] = {
+        [FORMAT_PNG] = "image/png", [FORMAT_JPEG] = "image/jpeg", [FORMAT_WEBP] = "image/webp"};
+    return types[format];
+}

@@ -1,0 +1,31 @@
+// What image.c builds on: a reader and a writer for each format, and the steps from samples to a photo.
+#pragma once
+
+#include "formats/image.h"
+
+// A file's samples as RGBA8, with what it says about them. The metadata lies in the file or in `scratch`.
+typedef struct {
+    Arena *arena, *scratch;
+    Place place;
+    Image image;  // has_alpha says only that it may have
+    bool is_cmyk; // the four channels are inks, 255 for none
+    Bytes exif, profile;
+} Decoding;
+
+// Checks the limits, and then gives the image its size and its pixels.
+bool decoding_allocate(Decoding *decoding, uint32_t width, uint32_t height);
+
+bool png_decode(Bytes file, Decoding *decoding);
+bool jpeg_decode(Bytes file, Decoding *decoding);
+bool webp_decode(Bytes file, Decoding *decoding);
+bool radiance_decode(Bytes file, Arena *arena, LightImage *image, Place place);
+
+void png_encode(const Image *image, Compression compression, Buffer *file);
+bool jpeg_encode(const Image *image, int quality, Buffer *file, Place place);
+bool webp_encode(const Image *image, int quality, Buffer *file, Place place);
+
+void turn_upright(Image *image, Bytes exif);
+
+// The profile may be empty. One that cannot be used is ignored, with a warning.
+void rgb_to_srgb(Image *image, Bytes profile, Place place);
+void cmyk_to_srgb(Image *image, Bytes profile, Place place);

@@ -1,0 +1,110 @@
+// The chunks of still and animated PNGs. libpng frames them; png_deflate() fills the large ones.
+#include <math.h>
+
+#include <png.h>
+
+#include "formats/apng.h"
+#include "formats/image/codecs.h"
+#include "formats/image/png_deflate.h"
+
+enum { MAX_CHUNK_SIZE = 4 << 20 }; // some readers refuse chunks of 8 MB
+
+static void append_output(png_structp png, png_bytep data, size_t size)
+{
+    buffer_append(png_get_io_ptr(png), data, size);
+}
+
+static png_structp open_writer(Buffer *file)
+{
+    png_structp png = allocated(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL));
+    png_set_write_fn(png, file, append_output, NULL);
+    return png;
+}
+
+static void write_chunk(png_structp png, const char *name, const uint8_t *data, size_t size)
+{
+    png_write_chunk(png, (png_const_bytep)name, data, size);
+}
+
+static void write_header(png_structp png, const Image *image)
+{
+    bool is_grey = image->format == PIXELS_GREY16;
+    uint8_t header[13] = {0};
+    png_save_uint_32(header, (png_uint_32)image->width);
+    png_save_uint_32(header + 4, (png_uint_32)image->height);
+    header[8] = is_grey ? 16 : 8;
+    header[9] = is_grey ? PNG_COLOR_TYPE_GRAY : image->has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB;
+    png_write_sig(png);
+    write_chunk(png, "IHDR", header, sizeof header);
+}
+
+// With a chunk counter these are the fdAT chunks of a later frame, and without one IDAT.
+static void write_pixels(png_structp png, const Image *image, Compression compression, uint32_t *next_chunk)
+{
+    Buffer stream = {0};
+    png_deflate(image, compression, &stream);
+    for (size_t at = 0; at < stream.size; at += MAX_CHUNK_SIZE) {
+        size_t size = MIN(stream.size - at, MAX_CHUNK_SIZE);
+        uint8_t number[4];
+        png_write_chunk_start(png, (png_const_bytep)(next_chunk ? "fdAT" : "IDAT"),
+                              (png_uint_32)(size + (next_chunk ? sizeof number : 0)));
+        if (next_chunk) {
+            png_save_uint_32(number, (*next_chunk)++);
+            png_write_chunk_data(png, number, sizeof number);
+        }
+        png_write_chunk_data(png, stream.data + at, size);
+        png_write_chunk_end(png);
+    }
+    buffer_free(&stream);
+}
+
+void png_encode(const Image *image, Compression compression, Buffer *file)
+{
+    png_structp png = open_writer(file);
+    write_header(png, image);
+    write_pixels(png, image, compression, NULL);
+    write_chunk(png, "IEND", NULL, 0);
+    png_destroy_write_struct(&png, NULL);
+}
+
+// The simplest fraction of two 16-bit numbers that gives the rate: 24 is 1/24 s, and 29.97 is 100/2997 s.
+static void save_delay(uint8_t *out, double fps)
+{
+    unsigned seconds = 1;
+    fps = CLAMP(fps, 1.0 / UINT16_MAX, UINT16_MAX);
+    while (fabs(round(seconds * fps) / (seconds * fps) - 1) > 1e-7 &&
+           (seconds + 1) * MAX(fps, 1) <= UINT16_MAX)
+        seconds++;
+    png_save_uint_16(out, seconds);
+    png_save_uint_16(out + 2, (unsigned)lround(seconds * fps));
+}
+
+// The zeros say that the frame is at the origin and replaces what was there.
+static void write_frame_control(png_structp png, ApngWriter *writer, const Image *frame)
+{
+    uint8_t control[26] = {0};
+    png_save_uint_32(control, writer->next_chunk++);
+    png_save_uint_32(control + 4, (png_uint_32)frame->width);
+    png_save_uint_32(control + 8, (png_uint_32)frame->height);
+    save_delay(control + 20, writer->fps);
+    write_chunk(png, "fcTL", control, sizeof control);
+}
+
+void apng_append_frame(ApngWriter *writer, const Image *frame, Buffer *file)
+{
+    Image image = *frame;
+    image.has_alpha = !writer->opaque;
+    bool is_first = writer->frames_written++ == 0;
+    png_structp png = open_writer(file);
+    if (is_first) {
+        uint8_t animation[8] = {0}; // zero plays: for ever
+        png_save_uint_32(animation, (png_uint_32)writer->frame_count);
+        write_header(png, &image);
+        write_chunk(png, "acTL", animation, sizeof animation);
+    }
+    write_frame_control(png, writer, &image);
+    write_pixels(png, &image, writer->compression, is_first ? NULL : &writer->next_chunk);
+    if (writer->frames_written == writer->frame_count)
+        write_chunk(png, "IEND", NULL, 0);
+    png_destroy_write_struct(&png, NULL);
+}
