@@ -19,6 +19,7 @@
     X(CACHE,         "max-cache",          512 * MIB, "bytes",     "a worker's cache between requests") \
     X(INSTANCES,     "max-instances",      1000000,   "instances", "a frame's objects and instances") \
     X(TRIANGLES,     "max-triangles",      20000000,  "triangles", "a frame's geometry") \
+    X(NODE_DEPTH,    "max-node-depth",     1024,      "levels",    "the nesting of a model's nodes") \
     X(LIGHTS,        "max-lights",         64,        "lights",    "a frame's lighting") \
     X(SHADOW_MAPS,   "max-shadow-maps",    16,        "lights",    "a frame's shadow-casting lighting") \
     X(DECALS,        "max-decals",         1024,      "decals",    "the list of decals") \

@@ -15,6 +15,7 @@ typedef struct Model {
     LIST_OF(Material) materials;
     LIST_OF(ModelImage) images;
     StringList animation_names, variant_names, scene_names, camera_names; // "" where there is none
+    StringList warnings;                                                  // about what was ignored
     struct ModelGraph *graph; // nodes, meshes, skins and animations, which only posing reads
 } Model;
 
@@ -24,6 +25,7 @@ typedef struct {
     int animation; // -1: at rest
     int variant;   // -1: the plain materials
     float time;
+    bool loop; // repeat the animation; otherwise its first and last poses hold
 } PoseChoice;
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     int mesh_index; // the same in every pose; -1 for a mesh that skinning or morphing made for this one
     int material;   // -1: glTF's default
     mat4s matrix;   // into the model's space
+    const Bounds *clusters; // for pose_bounds(); may be NULL
 } PosedPart;
 
 typedef enum { LIGHT_AMBIENT, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT } LightType;
@@ -58,5 +61,8 @@ typedef struct {
     Bounds bounds; // of the posed vertices
 } Pose;
 
-// Checks the limits on instances and triangles before it allocates.
+// Checks the limits on instances and triangles before it allocates. A scene with no mesh is an error.
 bool model_pose(const Model *model, PoseChoice choice, Arena *arena, Pose *pose, Place place);
+
+// The exact bounds of the posed vertices under a further transform.
+Bounds pose_bounds(const Pose *pose, const mat4s *affine);
