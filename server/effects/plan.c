@@ -2,14 +2,11 @@
 
 #include <string.h>
 
-static EffectPass *new_pass(EffectPlan *plan, const char *function, int width, int height)
+#include "effects/mask.h"
+
+static EffectPass *new_pass(Arena *arena, const char *function)
 {
-    EffectPass *pass = ARENA_NEW(plan->arena, EffectPass, 1);
-    pass->arena = plan->arena;
-    pass->file = plan->effect->descriptor->type;
-    pass->function = function;
-    pass->result = (Picture){.kind = PICTURE_PASS, .width = width, .height = height, .pass = pass};
-    return pass;
+    return arena_copy(arena, &(EffectPass){.arena = arena, .function = function}, sizeof(EffectPass));
 }
 
 EffectPlan *effect_plan(const Effect *effect, const EffectScene *scene, Arena *arena, Problem *problem)
@@ -17,44 +14,62 @@ EffectPlan *effect_plan(const Effect *effect, const EffectScene *scene, Arena *a
     EffectPlan *plan = ARENA_NEW(arena, EffectPlan, 1);
     *plan = (EffectPlan){.arena = arena, .problem = problem, .effect = effect, .scene = scene};
     plan->input = plan_picture(plan, (Picture){.kind = PICTURE_INPUT});
-    plan->apply = new_pass(plan, "apply", scene->width, scene->height);
+    plan->apply = new_pass(arena, "apply");
     if (effect->descriptor->plan)
         effect->descriptor->plan(plan, effect->settings);
+    if (GIVEN(effect, mask)) {
+        plan->mask = new_pass(arena, "cover");
+        mask_plan(plan, &effect->mask);
+    }
     return plan;
 }
 
-void plan_fail(EffectPlan *plan, const char *key, const char *format, ...)
+Place plan_place(const EffectPlan *plan, const char *key)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = arena_vprintf(plan->arena, format, arguments);
-    va_end(arguments);
-    const char *pointer = arena_printf(plan->arena, "%s/%s", plan->effect->origin.pointer, key);
-    problem_at(plan->problem, pointer, "%s", message);
+    return key_place(&plan->effect->origin, key, plan->problem);
 }
 
-EffectPass *plan_pass(EffectPlan *plan, const char *function, int width, int height)
+void plan_check_objects(const EffectPlan *plan, StringList names, Place place)
 {
-    EffectPass *pass = new_pass(plan, function, width, height);
+    for (size_t i = 0; i < names.count; i++)
+        if (!plan->scene->has_object(plan->scene->renderer, names.items[i]))
+            problem_at(place.problem, arena_printf(plan->arena, "%s/%zu", place.pointer, i),
+                       "no object is named \"%s\"", names.items[i]);
+}
+
+float plan_share(const EffectPlan *plan, float share)
+{
+    return share * MIN(plan->scene->width, plan->scene->height);
+}
+
+PictureGrid plan_grid(const EffectPlan *plan, int texel_size)
+{
+    return (PictureGrid){.width = (plan->scene->width + texel_size - 1) / texel_size,
+                         .height = (plan->scene->height + texel_size - 1) / texel_size,
+                         .texel = {{texel_size, texel_size}}};
+}
+
+EffectPass *plan_pass(EffectPlan *plan, const char *function, PictureGrid grid)
+{
+    EffectPass *pass = new_pass(plan->arena, function);
+    pass->result = plan_picture(plan, (Picture){.kind = PICTURE_PASS});
+    pass->result->grid = grid;
     *LIST_PUSH(plan->arena, &plan->passes) = pass;
     return pass;
 }
 
-const Picture *plan_picture(EffectPlan *plan, Picture picture)
+Picture *plan_picture(EffectPlan *plan, Picture picture)
 {
-    if (picture.width == 0) {
-        picture.width = plan->scene->width;
-        picture.height = plan->scene->height;
-    }
-    return arena_copy(plan->arena, &picture, sizeof picture);
+    picture.index = plan->pictures.count;
+    picture.grid = plan_grid(plan, 1);
+    if (picture.asset.reference)
+        plan->scene->load(plan->scene->renderer, &picture);
+    Picture *kept = arena_copy(plan->arena, &picture, sizeof picture);
+    *LIST_PUSH(plan->arena, &plan->pictures) = kept;
+    return kept;
 }
 
-void plan_switch(EffectPlan *plan, const char *name, bool is_on)
-{
-    *LIST_PUSH(plan->arena, &plan->switches) = (PlanSwitch){name, is_on};
-}
-
-static void add_uniform(EffectPass *pass, const char *name, const float *values, int size)
+void pass_floats(EffectPass *pass, const char *name, const float *values, int size)
 {
     PassUniform *uniform = LIST_PUSH(pass->arena, &pass->uniforms);
     uniform->name = name;
@@ -64,30 +79,40 @@ static void add_uniform(EffectPass *pass, const char *name, const float *values,
 
 void pass_float(EffectPass *pass, const char *name, float value)
 {
-    add_uniform(pass, name, &value, 1);
+    pass_floats(pass, name, &value, 1);
 }
 
 void pass_vec2(EffectPass *pass, const char *name, vec2s value)
 {
-    add_uniform(pass, name, value.raw, 2);
+    pass_floats(pass, name, value.raw, 2);
 }
 
 void pass_vec3(EffectPass *pass, const char *name, vec3s value)
 {
-    add_uniform(pass, name, value.raw, 3);
+    pass_floats(pass, name, value.raw, 3);
 }
 
 void pass_vec4(EffectPass *pass, const char *name, vec4s value)
 {
-    add_uniform(pass, name, value.raw, 4);
+    pass_floats(pass, name, value.raw, 4);
 }
 
 void pass_mat3(EffectPass *pass, const char *name, mat3s value)
 {
-    add_uniform(pass, name, (const float *)value.raw, 9);
+    pass_floats(pass, name, (const float *)&value, 9);
 }
 
 void pass_read(EffectPass *pass, const char *name, const Picture *picture)
 {
     *LIST_PUSH(pass->arena, &pass->inputs) = (PassInput){name, picture};
+}
+
+void plan_switch(EffectPlan *plan, const char *name, bool is_on)
+{
+    *LIST_PUSH(plan->arena, &plan->switches) = (PassSwitch){name, is_on};
+}
+
+void pass_switch(EffectPass *pass, const char *name, bool is_on)
+{
+    *LIST_PUSH(pass->arena, &pass->switches) = (PassSwitch){name, is_on};
 }

@@ -3,50 +3,33 @@
 
 #include "base/bounds.h"
 #include "effects/effect.h"
+#include "effects/picture.h"
 
-// The facts that defaults are fitted to.
+// The frame, as far as effects may know it.
 typedef struct EffectScene {
     int width, height;
     float time;
     bool has_objects;
-    bool has_far; // the request set camera.far
+    bool is_opaque; // the background covers every pixel
+    bool allow_shaders;
+
     bool orthographic;
+    bool has_far; // the request set camera.far
+    float far;
     vec3s eye, right, up, forward;
     vec2s focal, center; // in pixels
-    float far;
-    Bounds bounds;     // of the objects; empty if there are none
-    float focus_depth; // the view depth of what the camera aims at
-    float focus_span;  // the height of the view at that depth, in metres: the scale of the scene
+    float focus_depth;   // the view depth of what the camera aims at
+    float focus_span;    // the height of the view at that depth, in metres: the scale of the scene
+    Bounds bounds;       // of the objects; empty if there are none
+
     bool has_sun;
     vec3s sun_direction, sun_light; // the way its light travels; linear colour times intensity
 
-    // The world bounds of named objects; empty if all are hidden.
-    Bounds (*bounds_of)(const struct EffectScene *scene, StringList names);
-    const void *frame;
+    void *renderer; // for the three below
+    bool (*has_object)(void *renderer, const char *name);
+    Bounds (*bounds_of)(void *renderer, StringList names); // empty if all are hidden
+    void (*load)(void *renderer, Picture *picture);        // fills in an asset's size, or reports why not
 } EffectScene;
-
-typedef enum {
-    PICTURE_INPUT,             // the frame as the effect receives it
-    PICTURE_PASS,              // what a pass draws
-    PICTURE_DEPTH,             // r: view depth, 0 where nothing is. Unfiltered.
-    PICTURE_NORMALS,           // the world normal as n * 0.5 + 0.5, and alpha 0 where nothing is
-    PICTURE_OBJECTS,           // r: the share of each pixel in which `objects` are seen; with no names, any
-    PICTURE_OBJECTS_UNCOVERED, // r: the same as if nothing hid them
-    PICTURE_OBJECT_IDS,        // rg: the id of those seen, low byte first, and alpha 1
-    PICTURE_PHOTO,             // `asset`, sRGB-encoded and premultiplied, with mipmaps
-    PICTURE_IMAGE,             // `asset`, linear with straight alpha, with mipmaps, repeating
-    PICTURE_CUBE,              // `asset`, a .cube file: see shaders/effects/lut.glsl
-    PICTURE_AIR_SHADOW,        // a sampler2DShadow of the sun to `distance`, with a mat4 NAME_matrix
-} PictureKind;
-
-typedef struct Picture {
-    PictureKind kind;
-    int width, height;
-    StringList objects;
-    AssetRef asset;
-    float distance;
-    struct EffectPass *pass; // that draws it
-} Picture;
 
 typedef struct {
     const char *name;
@@ -57,20 +40,30 @@ typedef struct {
 typedef struct {
     const char *name;
     bool is_on;
-} PlanSwitch;
+} PassSwitch;
 
 typedef struct {
     const char *name;
     const Picture *picture;
 } PassInput;
 
+enum { USER_UNIFORM_NAME_MAX = 64 };
+
+// A program of a user's. Its uniforms and inputs go by their plain names, without `fx_`.
+typedef struct {
+    const char *declarations, *source;
+    void (*explain)(EffectPlan *plan, const char *compiler_log);
+} UserCode;
+
 typedef struct EffectPass {
     Arena *arena;
-    const char *file; // under shaders/effects, without .glsl
+    const char *library; // its file, as shaders/effects/lib/NAME.glsl; NULL for the effect's own
     const char *function;
+    const UserCode *user_code; // in place of a file
     LIST_OF(PassUniform) uniforms;
+    LIST_OF(PassSwitch) switches;
     LIST_OF(PassInput) inputs;
-    Picture result;
+    Picture *result;
 } EffectPass;
 
 struct EffectPlan {
@@ -79,22 +72,33 @@ struct EffectPlan {
     const Effect *effect;
     const EffectScene *scene;
     const Picture *input;
-    LIST_OF(PlanSwitch) switches;
-    EffectPass *apply;            // fx_apply(), which is drawn last, fused with its neighbours in the stack
-    LIST_OF(EffectPass *) passes; // drawn before it, in order
+    LIST_OF(Picture *) pictures;
+    LIST_OF(PassSwitch) switches;
+    LIST_OF(EffectPass *) passes; // each a draw of its own, in order
+    EffectPass *apply; // fx_apply(), which follows them and is fused with its neighbours in the stack
+    EffectPass *mask;  // fx_cover(), likewise; NULL without a mask
 };
 
-// Runs the effect's descriptor. What is wrong is added to `problem`.
+// Runs the effect's descriptor and plans its mask. What is wrong is added to `problem`.
 EffectPlan *effect_plan(const Effect *effect, const EffectScene *scene, Arena *arena, Problem *problem);
 
-// Reports a 422 at one of the effect's keys.
-void plan_fail(EffectPlan *plan, const char *key, const char *format, ...) PRINTF_LIKE(3);
+// Where to report on a key of the effect.
+Place plan_place(const EffectPlan *plan, const char *key);
 
-// Adds a pass that fills a picture of its own with `vec4 fx_FUNCTION(vec2 uv)` of the effect's file.
-EffectPass *plan_pass(EffectPlan *plan, const char *function, int width, int height);
+// Reports those of the names, a list at `place`, that no object has.
+void plan_check_objects(const EffectPlan *plan, StringList names, Place place);
 
-// A picture that the renderer makes or loads. Without a size, it has the frame's.
-const Picture *plan_picture(EffectPlan *plan, Picture picture);
+// A share of the frame's shorter side, in pixels: for defaults that look the same at any output size.
+float plan_share(const EffectPlan *plan, float share);
+
+// The frame's pixels, in texels of this size.
+PictureGrid plan_grid(const EffectPlan *plan, int texel_size);
+
+// Adds a pass that fills a picture with `vec4 fx_FUNCTION(vec2 uv)`. That is the frame's uv on any grid.
+EffectPass *plan_pass(EffectPlan *plan, const char *function, PictureGrid grid);
+
+// A picture that the renderer makes or loads.
+Picture *plan_picture(EffectPlan *plan, Picture picture);
 
 // These set `uniform ... fx_NAME`. The GLSL file declares it, unless it is a key, whose value they replace.
 void pass_float(EffectPass *pass, const char *name, float value);
@@ -102,7 +106,10 @@ void pass_vec2(EffectPass *pass, const char *name, vec2s value);
 void pass_vec3(EffectPass *pass, const char *name, vec3s value);
 void pass_vec4(EffectPass *pass, const char *name, vec4s value);
 void pass_mat3(EffectPass *pass, const char *name, mat3s value);
-void pass_read(EffectPass *pass, const char *name, const Picture *picture); // bilinear and clamped
+void pass_floats(EffectPass *pass, const char *name, const float *values, int size);
+void pass_read(EffectPass *pass, const char *name, const Picture *picture);
 
-// Adds `#define fx_NAME 0 or 1` to every pass of the effect's file. Each setting is a program to compile.
+// These add `#define fx_NAME 0 or 1`: to every pass of the effect's own file, or to one pass.
+// Each setting is another program to compile, so a switch never depends on a number.
 void plan_switch(EffectPlan *plan, const char *name, bool is_on);
+void pass_switch(EffectPass *pass, const char *name, bool is_on);

@@ -40,8 +40,8 @@ static void check(const void *settings, Problem *problem)
 {
     const Fog *fog = settings;
     if (GIVEN(fog, start) && GIVEN(fog, end) && fog->end <= fog->start)
-        problem_at(problem, arena_printf(&problem->arena, "%s/end", fog->origin.pointer),
-                   "must be greater than \"start\" (%g)", fog->start);
+        place_fail(key_place(&fog->origin, "end", problem), "must be greater than \"start\" (%g)",
+                   fog->start);
 }
 
 static void plan_linear(EffectPlan *plan, const Fog *fog)
@@ -63,7 +63,8 @@ static void plan_fog(EffectPlan *plan, const void *settings)
     if (fog->mode == FOG_LINEAR)
         plan_linear(plan, fog);
     if (fog->mode == FOG_THRESHOLD && !scene->has_far)
-        plan_fail(plan, "mode", "\"threshold\" fog is a share of the view's range, so it needs camera.far");
+        place_fail(plan_place(plan, "mode"),
+                   "\"threshold\" fog is a share of the view's range, so it needs camera.far");
     if (!GIVEN(fog, density))
         pass_float(plan->apply, "density", 0.4f / scene->focus_depth);
     if (!GIVEN(fog, falloff))

@@ -1,0 +1,58 @@
+#include "effects/plan.h"
+
+typedef struct {
+    Origin origin;
+    int iterations;
+    float size;
+} Blur;
+
+static const Field fields[] = {
+    {FIELD(Blur, iterations, FIELD_INT), "4", RANGE(0, 4096),
+     .help =
+         "The number of rounds, each wider than the last. The server's limit is 64 unless it was raised."},
+    {FIELD(Blur, size, FIELD_NUMBER), "1", RANGE(0, 1024), .unit = "pixels",
+     .help = "The taps of round i, counted from 0, are (1 + i) times this far apart."},
+};
+
+static void check(const void *settings, Problem *problem)
+{
+    const Blur *blur = settings;
+    limit_allows(LIMIT_BLUR_ROUNDS, blur->iterations, key_place(&blur->origin, "iterations", problem));
+}
+
+static void set_taps(EffectPass *pass, const Picture *source, float x, float y)
+{
+    pass_read(pass, "source", source);
+    pass_vec2(pass, "step", (vec2s){{x / source->grid.width, y / source->grid.height}});
+}
+
+static const Picture *plan_taps(EffectPlan *plan, const Picture *source, float x, float y)
+{
+    EffectPass *pass = plan_pass(plan, "taps", source->grid);
+    set_taps(pass, source, x, y);
+    return pass->result;
+}
+
+// The last vertical pass is fx_apply() itself.
+static void plan_blur(EffectPlan *plan, const void *settings)
+{
+    const Blur *blur = settings;
+    const Picture *picture = plan->input;
+    for (int round = 1; round <= blur->iterations; round++) {
+        picture = plan_taps(plan, picture, round * blur->size, 0);
+        if (round < blur->iterations)
+            picture = plan_taps(plan, picture, 0, round * blur->size);
+    }
+    set_taps(plan->apply, picture, 0, blur->iterations * blur->size);
+}
+
+const EffectDescriptor blur_effect = {
+    .type = "blur",
+    .settings =
+        &(const FieldTable){
+            "blur",
+            "Rounds of a horizontal and a vertical pass of five taps, as Unity's classic blur has them. "
+            "For a wide blur, `gaussian_blur` is smoother and much faster.",
+            FIELDS(Blur, fields), .check = check},
+    .plan = plan_blur,
+};

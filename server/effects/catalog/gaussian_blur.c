@@ -1,0 +1,28 @@
+#include "effects/filters.h"
+
+typedef struct {
+    Origin origin;
+    float sigma;
+} GaussianBlur;
+
+static const Field fields[] = {
+    {FIELD(GaussianBlur, sigma, FIELD_NUMBER), RANGE(0, 256), .unit = "pixels",
+     .help = "The standard deviation. By default, 1% of the frame's shorter side."},
+};
+
+static void plan_gaussian_blur(EffectPlan *plan, const void *settings)
+{
+    const GaussianBlur *blur = settings;
+    float sigma = GIVEN(blur, sigma) ? blur->sigma : MAX(1, plan_share(plan, 0.01f));
+    pass_read(plan->apply, "blurred", plan_gaussian(plan, plan->input, sigma));
+}
+
+const EffectDescriptor gaussian_blur_effect = {
+    .type = "gaussian_blur",
+    .settings =
+        &(const FieldTable){
+            "gaussian_blur",
+            "A Gaussian blur, clamped at the edges. A wide one costs no more than a narrow one.",
+            FIELDS(GaussianBlur, fields)},
+    .plan = plan_gaussian_blur,
+};

@@ -1,0 +1,66 @@
+#include "effects/filters.h"
+
+#include <cglm/struct.h>
+
+// Below this sigma in texels, stretching the result back would show.
+#define NARROWEST_COARSE_SIGMA 1.7f
+
+// In sigmas. Further out, the weight is less than one 8-bit level of white on black.
+#define REACH 3.5f
+
+static EffectPass *gaussian_pass(EffectPlan *plan, const Picture *source, PictureGrid grid, vec2s direction,
+                                 float sigma)
+{
+    EffectPass *pass = plan_pass(plan, "gaussian", grid);
+    pass->library = "gaussian";
+    pass->result->is_grey = source->is_grey;
+    pass_read(pass, "source", source);
+    pass_vec2(pass, "step", (vec2s){{direction.x / source->grid.width, direction.y / source->grid.height}});
+    pass_float(pass, "decay", sigma > 0 ? expf(-0.5f / (sigma * sigma)) : 0);
+    pass_float(pass, "pairs", ceilf(REACH * sigma / 2));
+    return pass;
+}
+
+// A border of one texel lies outside the frame. It keeps the colour of the frame's very edge for clamping to
+// repeat, where the outermost texel inside would be an average over many pixels.
+static PictureGrid bordered_grid(const EffectPlan *plan, int texel_size)
+{
+    PictureGrid grid = plan_grid(plan, texel_size);
+    grid.width += 2;
+    grid.height += 2;
+    grid.corner = glms_vec2_negate(grid.texel);
+    return grid;
+}
+
+const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sigma)
+{
+    int texel = (int)picture->grid.texel.x;
+    while (sigma >= NARROWEST_COARSE_SIGMA * 2 * texel) {
+        texel *= 2;
+        // With no width, the pass is one bilinear tap between four texels.
+        picture = gaussian_pass(plan, picture, bordered_grid(plan, texel), GLMS_VEC2_ZERO, 0)->result;
+    }
+    // Shrinking (a box) and stretching back (a tent) blur too.
+    float resampling_variance = texel > 1 ? (1 - 1.0f / (texel * texel)) / 12 + 1.0f / 6 : 0;
+    float rest = sqrtf(MAX(glm_pow2(sigma / texel) - resampling_variance, 0));
+    picture = gaussian_pass(plan, picture, picture->grid, (vec2s){{1, 0}}, rest)->result;
+    return gaussian_pass(plan, picture, picture->grid, (vec2s){{0, 1}}, rest)->result;
+}
+
+const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectangle)
+{
+    const Picture *photo = plan_picture(plan, (Picture){.kind = PICTURE_PHOTO, .asset = asset});
+    int width = plan->scene->width, height = plan->scene->height;
+    int left = CLAMP(floorf(rectangle.min.x), 0, width - 1),
+        top = CLAMP(floorf(rectangle.min.y), 0, height - 1);
+    int right = CLAMP(ceilf(rectangle.max.x), left + 1, width);
+    int bottom = CLAMP(ceilf(rectangle.max.y), top + 1, height);
+    EffectPass *pass =
+        plan_pass(plan, "place", (PictureGrid){right - left, bottom - top, {{left, top}}, {{1, 1}}});
+    pass->library = "place_photo";
+    pass_read(pass, "photo", photo);
+    vec2s size = glms_vec2_maxv(glms_vec2_sub(rectangle.max, rectangle.min), glms_vec2_fill(1e-3f));
+    pass_vec2(pass, "corner", glms_vec2_sub(rectangle.min, pass->result->grid.corner));
+    pass_vec2(pass, "density", (vec2s){{photo->grid.width / size.x, photo->grid.height / size.y}});
+    return pass->result;
+}

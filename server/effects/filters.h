@@ -1,0 +1,12 @@
+// Passes that several effects are built from.
+#pragma once
+
+#include "effects/plan.h"
+
+// A Gaussian blur of `sigma` frame pixels, clamped at the frame's edges. A wide one is drawn on a coarser
+// grid, so its cost falls as it grows: read the result with tap().
+const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sigma);
+
+// A PICTURE_PHOTO stretched over a rectangle of the frame: sRGB-encoded and premultiplied. The result has the
+// frame's pixels, but covers only those that the rectangle touches.
+const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectangle);

@@ -1,0 +1,54 @@
+// Reads the frame, resolving or antialiasing it if it is the drawn scene, and applies a run of effects.
+#include <generated>
+#include "effects/chain/fxaa.glsl"
+
+#if SAMPLES > 1
+uniform sampler2DMS u_source;
+#else
+uniform sampler2D u_source;
+#endif
+uniform sampler2D u_depth;
+
+in vec2 v_uv;
+out vec4 o_color;
+
+vec4 covered(vec4 color)
+{
+#if COVER_LIGHT
+    return cover_light(color);
+#else
+    return color;
+#endif
+}
+
+vec4 source_color(ivec2 texel)
+{
+#if FXAA && SAMPLES == 1
+    return covered(fxaa(u_source, texel));
+#elif SAMPLES == 1
+    return covered(texelFetch(u_source, texel, 0));
+#else
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < SAMPLES; i++)
+        sum += covered(texelFetch(u_source, texel, i));
+    return sum * (1.0 / float(SAMPLES));
+#endif
+}
+
+Pixel pixel_at(ivec2 texel)
+{
+#if READS_DEPTH
+    float depth = texelFetch(u_depth, texel, 0).r;
+    bool background = depth == 0.0;
+    depth = background ? 1.0 : depth;
+    return Pixel(v_uv, position_at_depth(v_uv, depth), depth, background);
+#else
+    return Pixel(v_uv, vec3(0.0), 1.0, true);
+#endif
+}
+
+void main()
+{
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+    o_color = fused_effects(source_color(texel), pixel_at(texel));
+}
