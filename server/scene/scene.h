@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/field.h"
+#include "base/json.h"
 #include "effects/effect.h"
 #include "formats/image.h"
 #include "formats/model.h"
@@ -15,6 +16,9 @@ typedef struct {
     size_t count;
     bool is_list; // a list, even of one, is answered with a tar
 } PassList;
+
+extern const char *const pass_names[];
+bool passes_include(const PassList *passes, Pass pass);
 
 typedef struct {
     Origin origin;
@@ -172,8 +176,10 @@ typedef struct {
     SceneMaterial material;
 } MaterialOverride;
 
+typedef LIST_OF(MaterialOverride) MaterialOverrideList;
+
 typedef struct {
-    vec4s values; // Euler degrees in x, y and z, or a quaternion
+    vec4s values; // Euler degrees in x, y and z, or a unit quaternion
     bool is_quaternion;
 } Rotation;
 
@@ -229,7 +235,7 @@ struct SceneObject {
     const char *name;
     int id;
     bool visible, cast_shadow, receive_shadow, receive_decals, hide_in_fog;
-    LIST_OF(MaterialOverride) materials;
+    MaterialOverrideList materials;
     Selector animation, variant, scene;
     SceneNormalize normalize;
     SceneMesh mesh;
@@ -253,18 +259,28 @@ typedef enum { CONTAINER_APNG, CONTAINER_TAR, CONTAINER_STREAM } Container;
 typedef struct {
     Origin origin;
     int frames;
-    float fps;
+    double fps;
     Container container;
 } SceneSequence;
 
 typedef struct {
+    const cJSON *json; // only while the scene is being read
+    size_t count;
+    float *times;
+    void *values; // of the type of the animation's target
+} Keyframes;
+
+typedef LIST_OF(Effect) EffectList;
+
+typedef struct {
     Origin origin;
     int version;
-    float time; // the moment that the scene is set to
+    double start_time; // the request's `time`
+    float time;        // the moment that the scene is set to
     SceneObjectList objects;
     LIST_OF(SceneLight) lights;
     LIST_OF(SceneDecal) decals;
-    LIST_OF(Effect) effects;
+    EffectList effects;
     LIST_OF(struct SceneAnimation) animations;
     SceneSequence sequence;
     SceneOutput output;
@@ -276,6 +292,10 @@ typedef struct {
 // Reads and checks a scene, and sets it to its own `time`. NULL, with every error in `problem`, if it is
 // wrong.
 Scene *scene_read(Bytes json, Arena *arena, Problem *problem);
+Scene *scene_read_tree(const cJSON *json, Arena *arena, Problem *problem);
+
+// The moment of a frame of the sequence; a still is frame 0.
+float scene_frame_time(const Scene *scene, int frame);
 
 // Sets `time` and every animated member.
 void scene_set_time(Scene *scene, float time);

@@ -1,0 +1,198 @@
+#include "scene/channel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/suggest.h"
+#include "scene/tables.h"
+#include "scene/values.h"
+
+typedef struct {
+    Reader *reader;
+    const Path *path; // of the `target` key, for errors
+    Channel at;       // the value that the walk has reached
+    const char *here; // its pointer
+    Effect *effect;   // if the value is one: its keys are in two tables
+} Walk;
+
+static void arrive(Walk *walk, Field field, void *member)
+{
+    walk->at.field = field;
+    walk->at.member = member;
+}
+
+static bool fail_unknown_key(Walk *walk, const char *key)
+{
+    Arena *arena = walk->reader->arena;
+    const FieldTable *table = walk->effect ? walk->effect->descriptor->settings : walk->at.field.table;
+    const char **keys = ARENA_NEW(arena, const char *, table->field_count + 1);
+    for (size_t i = 0; i < table->field_count; i++)
+        keys[i] = table->fields[i].key;
+    return reader_fail(walk->reader, walk->path, "%s has no key \"%.60s\"; %s",
+                       *walk->here ? walk->here : "a scene", key, suggest(arena, key, keys));
+}
+
+static bool step_to_member(Walk *walk, const char *key)
+{
+    Record record = {.table = walk->at.field.table, .object = walk->at.member};
+    if (walk->effect && !field_find(record.table, key))
+        record = (Record){.table = walk->effect->descriptor->settings, .object = walk->effect->settings};
+    const Field *field = field_find(record.table, key);
+    if (!field)
+        return fail_unknown_key(walk, key);
+    walk->effect = NULL;
+    walk->at.owner = record;
+    arrive(walk, *field, (char *)record.object + field->offset);
+    // A list that is absent has nothing to animate, and giving it would change the scene's meaning.
+    if (field->type != FIELD_LIST)
+        reader_give(walk->reader, record, field, walk->here);
+    return true;
+}
+
+static bool parse_index(Walk *walk, const char *step, size_t count, size_t *index)
+{
+    size_t digits = strspn(step, "0123456789");
+    *index = strtoull(step, NULL, 10);
+    if (digits > 0 && !step[digits] && (step[0] != '0' || digits == 1) && *index < count)
+        return true;
+    return reader_fail(walk->reader, walk->path, "%s has no item \"%.60s\": it has %zu, numbered from 0",
+                       walk->here, step, count);
+}
+
+// An item has its list's range and table.
+static bool step_to_item(Walk *walk, const char *step, void *items, size_t count, FieldType type)
+{
+    size_t index;
+    if (!parse_index(walk, step, count, &index))
+        return false;
+    Field field = walk->at.field;
+    field.type = type;
+    arrive(walk, field,
+           (char *)items + index * (type == FIELD_OBJECT ? field.table->size : value_size(type)));
+    return true;
+}
+
+static bool step_into_list(Walk *walk, const char *step, FieldType item_type)
+{
+    AnyList list;
+    memcpy(&list, walk->at.member, sizeof list);
+    return step_to_item(walk, step, list.items, list.count, item_type);
+}
+
+static bool step_to_effect(Walk *walk, const char *step)
+{
+    walk->at.field.table = &effect_table;
+    if (!step_into_list(walk, step, FIELD_OBJECT))
+        return false;
+    walk->effect = walk->at.member;
+    return walk->effect->descriptor != NULL;
+}
+
+static bool step_to_uniform(Walk *walk, const char *name)
+{
+    const UserUniformList *uniforms = walk->at.member;
+    for (size_t i = 0; i < uniforms->count; i++) {
+        if (strcmp(uniforms->items[i].name, name) == 0) {
+            Field field = uniform_field(&uniforms->items[i]);
+            arrive(walk, field, (char *)&uniforms->items[i] + field.offset);
+            return true;
+        }
+    }
+    return reader_fail(walk->reader, walk->path,
+                       "%s has no \"%.60s\"; give it a value there, to fix its type", walk->here, name);
+}
+
+static bool step_to_override(Walk *walk, const char *key)
+{
+    const MaterialOverrideList *overrides = walk->at.member;
+    for (size_t i = 0; i < overrides->count; i++) {
+        if (strcmp(overrides->items[i].key, key) == 0) {
+            arrive(walk, (Field){.type = FIELD_OBJECT, .table = &material_table},
+                   &overrides->items[i].material);
+            return true;
+        }
+    }
+    return reader_fail(walk->reader, walk->path, "%s has no \"%.60s\"; add it there, even as {}", walk->here,
+                       key);
+}
+
+static bool step_to_angle(Walk *walk, const char *step)
+{
+    Rotation *rotation = walk->at.member;
+    if (rotation->is_quaternion)
+        return reader_fail(walk->reader, walk->path, "%s is a quaternion; animate it as a whole", walk->here);
+    return step_to_item(walk, step, rotation->values.raw, 3, FIELD_NUMBER);
+}
+
+static bool take_step(Walk *walk, const char *step)
+{
+    FieldType type = walk->at.field.type;
+    switch (type) {
+    case FIELD_OBJECT:
+        return step_to_member(walk, step);
+    case FIELD_LIST:
+        return step_into_list(walk, step, FIELD_OBJECT);
+    case FIELD_NUMBERS:
+        return step_into_list(walk, step, FIELD_NUMBER);
+    case FIELD_POINTS:
+        return step_into_list(walk, step, FIELD_VEC2);
+    case FIELD_EFFECTS:
+        return step_to_effect(walk, step);
+    case FIELD_UNIFORMS:
+        return step_to_uniform(walk, step);
+    case FIELD_MATERIALS:
+        return step_to_override(walk, step);
+    case FIELD_ROTATION:
+        return step_to_angle(walk, step);
+    case FIELD_COLOR:
+        walk->at.field = (Field){RANGE(0, 1)};
+        return step_to_item(walk, step, walk->at.member, 4, FIELD_NUMBER);
+    case FIELD_VEC2:
+    case FIELD_VEC3:
+    case FIELD_VEC4:
+        return step_to_item(walk, step, walk->at.member, value_size(type) / sizeof(float), FIELD_NUMBER);
+    default:
+        return reader_fail(walk->reader, walk->path, "%s has no parts that can be animated", walk->here);
+    }
+}
+
+static bool can_animate(FieldType type)
+{
+    static const FieldType types[] = {FIELD_INT,   FIELD_NUMBER,   FIELD_VEC2,    FIELD_VEC3,  FIELD_VEC4,
+                                      FIELD_COLOR, FIELD_ROTATION, FIELD_NUMBERS, FIELD_POINTS};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i] == type)
+            return true;
+    return false;
+}
+
+static bool is_fixed_key(const char *key)
+{
+    static const char *const fixed[] = {"version", "output", "sequence", "time", "animations"};
+    for (size_t i = 0; i < COUNT_OF(fixed); i++)
+        if (strcmp(key, fixed[i]) == 0)
+            return true;
+    return false;
+}
+
+bool channel_find(Reader *reader, Scene *scene, const char *pointer, const Path *path, Channel *channel)
+{
+    if (pointer[0] != '/')
+        return reader_fail(reader, path,
+                           "expected a JSON pointer into this scene, such as \"/objects/0/position\"");
+    Walk walk = {.reader = reader, .path = path, .here = ""};
+    arrive(&walk, (Field){.type = FIELD_OBJECT, .table = &scene_table}, scene);
+    const char *rest = pointer;
+    for (const char *step; (step = json_pointer_step(reader->arena, &rest));) {
+        if (walk.at.member == scene && is_fixed_key(step))
+            return reader_fail(reader, path, "\"%s\" cannot be animated", step);
+        if (!take_step(&walk, step))
+            return false;
+        walk.here = arena_copy(reader->arena, pointer, (size_t)(rest - pointer));
+    }
+    if (!can_animate(walk.at.field.type))
+        return reader_fail(reader, path, "%s is not a number, a vector or a colour, so it cannot be animated",
+                           pointer);
+    *channel = walk.at;
+    return true;
+}

@@ -1,0 +1,122 @@
+// `background`, `environment` and `lights`.
+#include "scene/tables.h"
+
+static const char *const fit_names[] = {"cover", "contain", "stretch", NULL};
+
+static const Field background_fields[] = {
+    {FIELD(SceneBackground, color, FIELD_COLOR), .fallback = "\"transparent\"",
+     .help = "A plain colour. With an image, it shows beside and through it."},
+    {FIELD(SceneBackground, image, FIELD_ASSET),
+     .help = "A PNG, JPEG or WebP picture, shown upright by its EXIF orientation."},
+    {FIELD(SceneBackground, fit, FIELD_ENUM), .fallback = "\"cover\"", .names = fit_names,
+     .help = "How an image of another aspect fills the frame: cropped, whole, or out of shape."},
+    {FIELD(SceneBackground, environment, FIELD_BOOL), .fallback = "false",
+     .help = "Shows the environment that lights the scene."},
+    {FIELD(SceneBackground, blur, FIELD_NUMBER), .fallback = "0", RANGE(0, 1),
+     .help = "Blurs the environment, as a surface of this roughness would."},
+};
+
+static void check_background(const void *object, Problem *problem)
+{
+    const SceneBackground *background = object;
+    if (background->environment) {
+        REFUSE_IF_GIVEN(background, color, "cannot go with \"environment\", which fills the frame");
+        REFUSE_IF_GIVEN(background, image, "cannot go with \"environment\", which fills the frame");
+    } else {
+        REFUSE_IF_GIVEN(background, blur, "applies only with \"environment\": true");
+    }
+    if (!GIVEN(background, image))
+        REFUSE_IF_GIVEN(background, fit, "applies only with an \"image\"");
+}
+
+const FieldTable background_table = {
+    .name = "background",
+    .help = "What is drawn first, behind everything. No occluder cuts it.",
+    FIELDS(SceneBackground, background_fields),
+    .check = check_background,
+};
+
+static const char *const preset_names[] = {"studio", NULL};
+
+static const Field environment_fields[] = {
+    {FIELD(SceneEnvironment, image, FIELD_ASSET),
+     .help = "An equirectangular panorama: a Radiance .hdr file or an ordinary picture."},
+    {FIELD(SceneEnvironment, preset, FIELD_ENUM), .fallback = "\"studio\"", .names = preset_names,
+     .help = "A built-in environment, in place of `image`."},
+    {FIELD(SceneEnvironment, intensity, FIELD_NUMBER), .fallback = "1", INTENSITY,
+     .help = "Multiplies its light."},
+    {FIELD(SceneEnvironment, rotation, FIELD_NUMBER), .fallback = "0", ANY_ANGLE,
+     .help = "Turns it around Y."},
+    {FIELD(SceneEnvironment, cast_shadow, FIELD_BOOL),
+     .help = "Whether it gives shadow catchers a soft contact shadow. By default it does when no light casts "
+             "a shadow."},
+};
+
+static void check_environment(const void *object, Problem *problem)
+{
+    const SceneEnvironment *environment = object;
+    if (GIVEN(environment, image))
+        REFUSE_IF_GIVEN(environment, preset, "cannot go with \"image\"; give one of them");
+}
+
+const FieldTable environment_table = {
+    .name = "environment",
+    .help = "Light from all around. A scene with neither `lights` nor `environment` gets the studio preset "
+            "and one key light.",
+    FIELDS(SceneEnvironment, environment_fields),
+    .check = check_environment,
+};
+
+static const char *const light_type_names[] = {"ambient", "directional", "point", "spot", NULL};
+
+static const Field light_fields[] = {
+    {FIELD(SceneLight, type, FIELD_ENUM), .required = true, .names = light_type_names,
+     .help =
+         "`ambient` acts as a uniform environment; `point` and `spot` fall off with the square of distance."},
+    {FIELD(SceneLight, color, FIELD_COLOR), .fallback = "\"#ffffff\"", .help = "The colour of its light."},
+    {FIELD(SceneLight, intensity, FIELD_NUMBER), .fallback = "1", RANGE(0, 1e12),
+     .help = "1 makes a white `lambert` surface that faces the light white, from 1 m for a point or spot."},
+    {FIELD(SceneLight, position, FIELD_VEC3), .fallback = "[0, 0, 0]", COORDINATES,
+     .only_for = VARIANT(LIGHT_POINT) | VARIANT(LIGHT_SPOT), .help = "Where it is."},
+    {FIELD(SceneLight, direction, FIELD_VEC3), DIRECTION,
+     .only_for = VARIANT(LIGHT_DIRECTIONAL) | VARIANT(LIGHT_SPOT),
+     .help = "The way its light travels: by default [-0.5, -1, -0.3], and straight down for a spot."},
+    {FIELD(SceneLight, inner_angle, FIELD_NUMBER), RANGE(0, 90), .unit = "degrees",
+     .only_for = VARIANT(LIGHT_SPOT),
+     .help = "The light is full up to this angle from the axis: by default two thirds of `outer_angle`."},
+    {FIELD(SceneLight, outer_angle, FIELD_NUMBER), .fallback = "30", ABOVE(0, 90), .unit = "degrees",
+     .only_for = VARIANT(LIGHT_SPOT), .help = "The light ends at this angle from the axis."},
+    {FIELD(SceneLight, cast_shadow, FIELD_BOOL),
+     .help = "Whether objects block it. By default they block only directional lights."},
+    {FIELD(SceneLight, shadow_softness, FIELD_NUMBER), .fallback = "0", RANGE(0, 1e6), .unit = "metres",
+     .only_for = VARIANT(LIGHT_DIRECTIONAL) | VARIANT(LIGHT_POINT) | VARIANT(LIGHT_SPOT),
+     .help = "The width of a shadow's edge; 0 is the sharpest."},
+};
+
+void light_fill_defaults(SceneLight *light)
+{
+    if (!GIVEN(light, direction))
+        light->direction = light->type == LIGHT_SPOT ? (vec3s){{0, -1, 0}} : (vec3s){{-0.5f, -1, -0.3f}};
+    if (!GIVEN(light, inner_angle))
+        light->inner_angle = light->outer_angle * 2 / 3;
+}
+
+static void check_light(const void *object, Problem *problem)
+{
+    const SceneLight *light = object;
+    REFUSE_IF_ZERO(light, direction);
+    if (GIVEN(light, inner_angle) && light->inner_angle > light->outer_angle)
+        place_fail(AT(light, inner_angle), "must not be above \"outer_angle\", which is %g",
+                   light->outer_angle);
+    if (light->type == LIGHT_AMBIENT && light->cast_shadow)
+        place_fail(AT(light, cast_shadow), "an ambient light casts no shadow; an \"environment\" can");
+}
+
+const FieldTable light_table = {
+    .name = "light",
+    .help = "A source of light.",
+    FIELDS(SceneLight, light_fields),
+    .variant_key = "type",
+    .limit = &limits[LIMIT_LIGHTS],
+    .check = check_light,
+};

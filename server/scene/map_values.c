@@ -1,0 +1,121 @@
+// Objects whose keys the user chooses: a shader's `uniforms` and a model's `materials`.
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/tables.h"
+#include "scene/values.h"
+
+enum { MAX_KEY_LENGTH = 1024 }; // a key is part of the pointer of everything below it
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool check_keys(Reader *reader, const cJSON *map, const Path *path)
+{
+    if (!cJSON_IsObject(map))
+        return reader_expected(reader, path, "an object", map);
+    const char **keys = ARENA_NEW(reader->arena, const char *, (size_t)cJSON_GetArraySize(map));
+    size_t count = 0;
+    for (const cJSON *entry = map->child; entry; entry = entry->next) {
+        if (strlen(entry->string) > MAX_KEY_LENGTH)
+            return reader_fail(reader, path, "a name may have %d bytes at most", MAX_KEY_LENGTH);
+        keys[count++] = entry->string;
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(keys[i - 1], keys[i]) == 0)
+            reader_fail(reader, PATH_KEY(path, keys[i]), "repeated key; an object may have each key once");
+    return true;
+}
+
+static const char *copy_key(Reader *reader, const cJSON *entry)
+{
+    return arena_copy(reader->arena, entry->string, strlen(entry->string));
+}
+
+typedef struct {
+    Origin origin;
+    AssetRef image;
+} UniformImage;
+
+static const Field uniform_image_fields[] = {
+    {FIELD(UniformImage, image, FIELD_ASSET), .required = true, .help = "The picture for this sampler2D."},
+};
+
+const FieldTable uniform_image_table = {
+    .name = "uniform_image",
+    .help = "A picture that a shader samples.",
+    FIELDS(UniformImage, uniform_image_fields),
+};
+
+Field uniform_field(const UserUniform *uniform)
+{
+    static const FieldType vector_types[] = {FIELD_NUMBER, FIELD_VEC2, FIELD_VEC3, FIELD_VEC4};
+    if (uniform->kind == UNIFORM_IMAGE)
+        return (Field){FIELD(UserUniform, image, FIELD_ASSET)};
+    if (uniform->kind == UNIFORM_COLOR)
+        return (Field){FIELD(UserUniform, color, FIELD_COLOR)};
+    return (Field){FIELD(UserUniform, vector, vector_types[uniform->components - 1])};
+}
+
+static bool read_uniform(Reader *reader, const cJSON *json, UserUniform *uniform)
+{
+    const Path *path = PATH_AT(uniform->pointer);
+    int length = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 0;
+    if (cJSON_IsObject(json)) {
+        UniformImage *picture = ARENA_NEW(reader->arena, UniformImage, 1);
+        reader_object(reader, &uniform_image_table, json, path, picture);
+        uniform->kind = UNIFORM_IMAGE;
+        uniform->image = picture->image;
+        return picture->image.reference != NULL;
+    }
+    if (cJSON_IsString(json))
+        uniform->kind = UNIFORM_COLOR;
+    else if (cJSON_IsNumber(json) || (length >= 2 && length <= 4))
+        uniform->components = MAX(length, 1);
+    else
+        return reader_fail(
+            reader, path, "expected a number, a list of 2 to 4 numbers, a colour string or {\"image\": ...}");
+    Field field = uniform_field(uniform);
+    return value_read(reader, &field, json, path, (char *)uniform + field.offset);
+}
+
+bool read_uniforms(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+{
+    (void)field;
+    UserUniformList *uniforms = member;
+    if (!check_keys(reader, json, path) ||
+        !(uniforms->items = reader_new_items(reader, NULL, sizeof(UserUniform), json, path)))
+        return false;
+    bool is_right = true;
+    for (const cJSON *entry = json->child; entry; entry = entry->next) {
+        if (cJSON_IsNull(entry) || is_annotation_key(entry->string))
+            continue;
+        UserUniform uniform = {.name = copy_key(reader, entry),
+                               .pointer = reader_pointer(reader, PATH_KEY(path, entry->string))};
+        if (read_uniform(reader, entry, &uniform))
+            uniforms->items[uniforms->count++] = uniform;
+        else
+            is_right = false;
+    }
+    return is_right;
+}
+
+bool read_materials(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+{
+    MaterialOverrideList *overrides = member;
+    if (!check_keys(reader, json, path) ||
+        !(overrides->items = reader_new_items(reader, NULL, sizeof(MaterialOverride), json, path)))
+        return false;
+    for (const cJSON *entry = json->child; entry; entry = entry->next) {
+        // A model may well have a material called "comment".
+        if (cJSON_IsNull(entry) || (is_annotation_key(entry->string) && !cJSON_IsObject(entry)))
+            continue;
+        MaterialOverride *override = &overrides->items[overrides->count++];
+        override->key = copy_key(reader, entry);
+        reader_object(reader, field->table, entry, PATH_KEY(path, entry->string), &override->material);
+    }
+    return true;
+}

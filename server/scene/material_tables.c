@@ -1,0 +1,142 @@
+// `material`, with its stencil and dissolve.
+#include <limits.h>
+
+#include "scene/tables.h"
+
+static const char *const compare_names[] = {"never",         "less",    "less_equal", "equal", "not_equal",
+                                            "greater_equal", "greater", "always",     NULL};
+static const char *const operation_names[] = {
+    "keep", "zero", "replace", "increment", "decrement", "increment_wrap", "decrement_wrap", "invert", NULL};
+
+#define STENCIL_BITS RANGE(0, 127)
+#define OPERATION .fallback = "\"keep\"", .names = operation_names
+
+static const Field stencil_fields[] = {
+    {FIELD(SceneStencil, ref, FIELD_INT), .fallback = "0", STENCIL_BITS,
+     .help = "The value to compare with, and for `replace` to write."},
+    {FIELD(SceneStencil, compare, FIELD_ENUM), .fallback = "\"always\"", .names = compare_names,
+     .help = "A pixel is drawn if `ref` compares so with the stored value."},
+    {FIELD(SceneStencil, pass, FIELD_ENUM), OPERATION,
+     .help = "What happens to the stored value where the stencil and depth tests both pass."},
+    {FIELD(SceneStencil, fail, FIELD_ENUM), OPERATION, .help = "The same where the stencil test fails."},
+    {FIELD(SceneStencil, depth_fail, FIELD_ENUM), OPERATION,
+     .help = "The same where only the depth test fails."},
+    {FIELD(SceneStencil, read_mask, FIELD_INT), .fallback = "127", STENCIL_BITS,
+     .help = "The bits that are compared."},
+    {FIELD(SceneStencil, write_mask, FIELD_INT), .fallback = "127", STENCIL_BITS,
+     .help = "The bits that may change."},
+};
+
+static const FieldTable stencil_table = {
+    .name = "stencil",
+    .help = "Tests and changes the stencil buffer, which starts each frame at 0.",
+    FIELDS(SceneStencil, stencil_fields),
+};
+
+static const Field dissolve_fields[] = {
+    {FIELD(SceneDissolve, amount, FIELD_NUMBER), .fallback = "0.5", RANGE(0, 1),
+     .help = "How much is cut away: 0 leaves the object whole, and at 1 it is gone."},
+    {FIELD(SceneDissolve, noise_size, FIELD_NUMBER), .fallback = "0.15", RANGE(0.001, 10),
+     .help = "The size of the holes, as a share of the object's longest side."},
+    {FIELD(SceneDissolve, edge_width, FIELD_NUMBER), .fallback = "0.06", RANGE(0, 1),
+     .help = "The width of the glowing edge, as a share of the range of `amount`."},
+    {FIELD(SceneDissolve, edge_color, FIELD_COLOR), .fallback = "\"#33ddff\"", .help = "The edge's colour."},
+    {FIELD(SceneDissolve, edge_intensity, FIELD_NUMBER), .fallback = "3", INTENSITY,
+     .help = "Multiplies the edge's light."},
+    {FIELD(SceneDissolve, direction, FIELD_VEC3), DIRECTION,
+     .help =
+         "The way that the cut sweeps through the object, in the world. Without it, holes open everywhere."},
+    {FIELD(SceneDissolve, seed, FIELD_INT), .fallback = "0", RANGE(0, INT_MAX),
+     .help = "Chooses another pattern."},
+};
+
+static void check_dissolve(const void *object, Problem *problem)
+{
+    const SceneDissolve *dissolve = object;
+    REFUSE_IF_ZERO(dissolve, direction);
+}
+
+static const FieldTable dissolve_table = {
+    .name = "dissolve",
+    .help = "Cuts a surface away by noise, with a glowing edge. Its shadow follows.",
+    FIELDS(SceneDissolve, dissolve_fields),
+    .check = check_dissolve,
+};
+
+static const char *const type_names[] = {"standard", "lambert", "unlit", "occluder", "shadow_catcher", NULL};
+static const char *const filter_names[] = {"linear", "nearest", NULL};
+static const char *const alpha_mode_names[] = {"opaque", "mask", "blend", NULL};
+static const char *const blend_names[] = {"normal", "add", "multiply", NULL};
+
+#define STANDARD_ONLY .only_for = VARIANT(MATERIAL_STANDARD)
+
+static const Field material_fields[] = {
+    {FIELD(SceneMaterial, type, FIELD_ENUM), .fallback = "\"standard\"", .names = type_names,
+     .help =
+         "`standard` is glTF's metallic-roughness, `lambert` is matte and `unlit` is its colour alone. An "
+         "`occluder` writes only depth, and a `shadow_catcher` shows only the shadows that fall on it."},
+    {FIELD(SceneMaterial, color, FIELD_COLOR), .fallback = "\"#ffffff\"", .help = "The base colour."},
+    {FIELD(SceneMaterial, opacity, FIELD_NUMBER), .fallback = "1", RANGE(0, 1),
+     .help = "Multiplies alpha. For a shadow catcher it is how dark a full shadow is, and defaults to 0.5."},
+    {FIELD(SceneMaterial, texture, FIELD_ASSET), .help = "A picture that multiplies `color`."},
+    {FIELD(SceneMaterial, texture_repeat, FIELD_VEC2), .fallback = "[1, 1]", RANGE(-1e6, 1e6),
+     .one_for_all = true, .help = "How many times the textures repeat in u and v."},
+    {FIELD(SceneMaterial, texture_filter, FIELD_ENUM), .fallback = "\"linear\"", .names = filter_names,
+     .help = "`nearest` keeps texels square."},
+    {FIELD(SceneMaterial, metallic, FIELD_NUMBER), .fallback = "0", RANGE(0, 1), STANDARD_ONLY,
+     .help = "1 for a metal, 0 for anything else."},
+    {FIELD(SceneMaterial, roughness, FIELD_NUMBER), .fallback = "0.5", RANGE(0, 1), STANDARD_ONLY,
+     .help = "0 is a mirror, and 1 is matte."},
+    {FIELD(SceneMaterial, metallic_roughness_texture, FIELD_ASSET), STANDARD_ONLY,
+     .help = "Its green multiplies `roughness` and its blue `metallic`."},
+    {FIELD(SceneMaterial, emissive, FIELD_COLOR), .fallback = "\"#000000\"", STANDARD_ONLY,
+     .help = "Light that the surface gives off. It lights nothing else."},
+    {FIELD(SceneMaterial, emissive_intensity, FIELD_NUMBER), .fallback = "1", INTENSITY, STANDARD_ONLY,
+     .help = "Multiplies `emissive`."},
+    {FIELD(SceneMaterial, emissive_texture, FIELD_ASSET), STANDARD_ONLY,
+     .help = "A picture that multiplies `emissive`."},
+    {FIELD(SceneMaterial, normal_texture, FIELD_ASSET), STANDARD_ONLY,
+     .help = "A tangent-space normal map, with green up."},
+    {FIELD(SceneMaterial, normal_scale, FIELD_NUMBER), .fallback = "1", RANGE(-100, 100), STANDARD_ONLY,
+     .help = "The strength of the normal map."},
+    {FIELD(SceneMaterial, occlusion_texture, FIELD_ASSET), STANDARD_ONLY,
+     .help = "Its red multiplies ambient and environment light."},
+    {FIELD(SceneMaterial, occlusion_strength, FIELD_NUMBER), .fallback = "1", RANGE(0, 1), STANDARD_ONLY,
+     .help = "The strength of the occlusion map."},
+    {FIELD(SceneMaterial, double_sided, FIELD_BOOL), .fallback = "false", .help = "Draws back faces too."},
+    {FIELD(SceneMaterial, alpha_mode, FIELD_ENUM), .names = alpha_mode_names,
+     .help = "By default `blend` if the colour's alpha or the opacity is below 1, else `mask` if the texture "
+             "has alpha, else `opaque`. A model's materials keep their own."},
+    {FIELD(SceneMaterial, alpha_cutoff, FIELD_NUMBER), .fallback = "0.5", RANGE(0, 1),
+     .help = "A `mask` cuts away where alpha is below this."},
+    {FIELD(SceneMaterial, queue, FIELD_INT), RANGE(0, 10000),
+     .help = "Lower queues draw first, and those above 2500 back to front. By default 1990 for occluders, "
+             "2450 for masks and shadow catchers, 3000 when blended, and else 2000."},
+    {FIELD(SceneMaterial, depth_test, FIELD_BOOL), .fallback = "true",
+     .help = "Without it, the surface covers whatever was drawn before."},
+    {FIELD(SceneMaterial, depth_write, FIELD_BOOL),
+     .help = "Whether it hides what is drawn later behind it. By default it does unless it is blended."},
+    {FIELD(SceneMaterial, color_write, FIELD_BOOL), .fallback = "true",
+     .help = "Without it, the surface changes only depth and stencil."},
+    {FIELD(SceneMaterial, blend, FIELD_ENUM), .fallback = "\"normal\"", .names = blend_names,
+     .help = "How its colour combines with what is behind it."},
+    {FIELD(SceneMaterial, stencil, FIELD_OBJECT), .table = &stencil_table,
+     .help = "For portals and cut-outs."},
+    {FIELD(SceneMaterial, dissolve, FIELD_OBJECT), .table = &dissolve_table,
+     .help = "For teleports and burning away."},
+};
+
+static void check_material(const void *object, Problem *problem)
+{
+    const SceneMaterial *material = object;
+    if (GIVEN(material, alpha_cutoff) && GIVEN(material, alpha_mode) && material->alpha_mode != ALPHA_MASK)
+        place_warn((Place){.problem = problem}, "alpha_cutoff has no effect unless alpha_mode is \"mask\"");
+}
+
+const FieldTable material_table = {
+    .name = "material",
+    .help = "How a surface is drawn. On a model, only the keys that are given replace the model's own.",
+    FIELDS(SceneMaterial, material_fields),
+    .variant_key = "type",
+    .check = check_material,
+};

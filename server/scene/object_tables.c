@@ -1,0 +1,236 @@
+// `objects` with their meshes and instances, and `decals`: everything that has a transform.
+#include <math.h>
+
+#include "scene/tables.h"
+
+// clang-format off
+#define TRANSFORM_FIELD(Struct, member, field_type) \
+    .key = #member, .type = (field_type), .offset = offsetof(Struct, transform.member)
+#define TRANSFORM_FIELDS(Struct) \
+    {TRANSFORM_FIELD(Struct, position, FIELD_VEC3), .fallback = "[0, 0, 0]", COORDINATES, \
+     .help = "Where its origin is."}, \
+    {TRANSFORM_FIELD(Struct, rotation, FIELD_ROTATION), .fallback = "[0, 0, 0]", ANY_ANGLE, \
+     .help = "[x, y, z] in degrees, composed as Ry Rx Rz, or a quaternion [x, y, z, w]."}, \
+    {TRANSFORM_FIELD(Struct, scale, FIELD_VEC3), .fallback = "1", DIRECTION, .one_for_all = true, \
+     .help = "One factor, or one for each axis. A negative factor mirrors."}, \
+    {TRANSFORM_FIELD(Struct, matrix, FIELD_NUMBERS), DIRECTION, \
+     .help = "16 numbers, column by column, in place of `position`, `rotation` and `scale`."}
+// clang-format on
+
+static void check_transform(const Origin *origin, const Transform *transform, Problem *problem)
+{
+    size_t base = (size_t)((const char *)transform - (const char *)origin);
+    if (!origin_has(origin, base + offsetof(Transform, matrix)))
+        return;
+    const float *m = transform->matrix.items;
+    const char *fault = NULL;
+    if (origin_has(origin, base + offsetof(Transform, position)) ||
+        origin_has(origin, base + offsetof(Transform, rotation)) ||
+        origin_has(origin, base + offsetof(Transform, scale)))
+        fault = "cannot go with \"position\", \"rotation\" or \"scale\", which it replaces";
+    else if (transform->matrix.count != 16)
+        fault = "expected a list of 16 numbers";
+    else if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1) > 1e-4f)
+        fault = "its bottom row must be 0, 0, 0, 1; the order is column-major, with the position in items 12 "
+                "to 14";
+    if (fault)
+        place_fail(key_place(origin, "matrix", problem), "%s", fault);
+}
+
+static const Field instance_fields[] = {
+    TRANSFORM_FIELDS(SceneInstance),
+    {FIELD(SceneInstance, color, FIELD_COLOR), .fallback = "\"#ffffff\"",
+     .help = "Multiplies the material's colour."},
+};
+
+static void check_instance(const void *object, Problem *problem)
+{
+    const SceneInstance *instance = object;
+    check_transform(&instance->origin, &instance->transform, problem);
+}
+
+static const FieldTable instance_table = {
+    .name = "instance",
+    .help = "One copy of an object and its children, placed inside the object's transform.",
+    FIELDS(SceneInstance, instance_fields),
+    .limit = &limits[LIMIT_INSTANCES],
+    .check = check_instance,
+};
+
+static const Field mesh_fields[] = {
+    {FIELD(SceneMesh, positions, FIELD_NUMBERS), .required = true, COORDINATES,
+     .help = "x, y and z of each vertex."},
+    {FIELD(SceneMesh, normals, FIELD_NUMBERS), DIRECTION,
+     .help = "x, y and z for each vertex. Without them, the mesh is flat-shaded."},
+    {FIELD(SceneMesh, uvs, FIELD_NUMBERS), DIRECTION,
+     .help = "u and v for each vertex; 0, 0 is a texture's top left."},
+    {FIELD(SceneMesh, colors, FIELD_NUMBERS), RANGE(0, 1),
+     .help = "r, g and b, or r, g, b and a, for each vertex, sRGB-encoded."},
+    {FIELD(SceneMesh, indices, FIELD_INDICES),
+     .help =
+         "Three vertices for each triangle, counter-clockwise from the front. Without them, the vertices are "
+         "taken in order."},
+};
+
+static void check_indices(const SceneMesh *mesh, size_t vertices, Problem *problem)
+{
+    IndexList indices = mesh->indices;
+    if (indices.count == 0 || indices.count % 3 != 0)
+        place_fail(AT(mesh, indices), "expected 3 indices for each triangle, not %zu in all", indices.count);
+    for (size_t i = 0; i < indices.count; i++) {
+        if (indices.items[i] >= vertices) {
+            problem_at(problem, arena_printf(&problem->arena, "%s/indices/%zu", mesh->origin.pointer, i),
+                       "%u is out of range: the mesh has %zu vertices", indices.items[i], vertices);
+            return;
+        }
+    }
+}
+
+static void check_mesh(const void *object, Problem *problem)
+{
+    const SceneMesh *mesh = object;
+    size_t vertices = mesh->positions.count / 3;
+    if (vertices == 0 || mesh->positions.count % 3 != 0) {
+        place_fail(AT(mesh, positions), "expected 3 numbers for each vertex, not %zu in all",
+                   mesh->positions.count);
+        return;
+    }
+    static const char mismatch[] = "expected %s numbers for each of the %zu vertices, not %zu in all";
+    if (GIVEN(mesh, normals) && mesh->normals.count != vertices * 3)
+        place_fail(AT(mesh, normals), mismatch, "3", vertices, mesh->normals.count);
+    if (GIVEN(mesh, uvs) && mesh->uvs.count != vertices * 2)
+        place_fail(AT(mesh, uvs), mismatch, "2", vertices, mesh->uvs.count);
+    if (GIVEN(mesh, colors) && mesh->colors.count != vertices * 3 && mesh->colors.count != vertices * 4)
+        place_fail(AT(mesh, colors), mismatch, "3 or 4", vertices, mesh->colors.count);
+    if (GIVEN(mesh, indices))
+        check_indices(mesh, vertices, problem);
+    else if (vertices % 3 != 0)
+        place_fail(AT(mesh, positions),
+                   "without \"indices\", expected 3 vertices for each triangle, not %zu in all", vertices);
+}
+
+static const FieldTable mesh_table = {
+    .name = "mesh",
+    .help = "Triangles, as flat lists of numbers.",
+    FIELDS(SceneMesh, mesh_fields),
+    .check = check_mesh,
+};
+
+static const char *const anchor_names[] = {"bottom", "center", NULL};
+
+static const Field normalize_fields[] = {
+    {FIELD(SceneNormalize, size, FIELD_NUMBER), .fallback = "1", ABOVE(0, WORLD_EXTENT), .unit = "metres",
+     .help = "The length that its longest side gets."},
+    {FIELD(SceneNormalize, anchor, FIELD_ENUM), .fallback = "\"bottom\"", .names = anchor_names,
+     .help = "The point of its bounds that moves to its origin."},
+};
+
+static const FieldTable normalize_table = {
+    .name = "normalize",
+    .help = "Brings a model to a known size and place, before its transform.",
+    FIELDS(SceneNormalize, normalize_fields),
+};
+
+static const char *const shape_names[] = {"box",   "sphere", "cylinder", "cone", "capsule",
+                                          "torus", "plane",  "quad",     NULL};
+
+static const Field object_fields[] = {
+    {FIELD(SceneObject, shape, FIELD_ENUM), .names = shape_names,
+     .help =
+         "A shape that fills a 1 m cube around the origin, with axis Y. A `plane` faces +Y and a `quad` +Z."},
+    {FIELD(SceneObject, model, FIELD_ASSET), .help = "A glTF or GLB file."},
+    {FIELD(SceneObject, mesh, FIELD_OBJECT), .table = &mesh_table, .help = "Triangles of your own."},
+    TRANSFORM_FIELDS(SceneObject),
+    {FIELD(SceneObject, material, FIELD_OBJECT), .table = &material_table,
+     .help = "On a model, its keys override those of every material."},
+    {FIELD(SceneObject, children, FIELD_LIST), .table = &object_table,
+     .help = "Objects that inherit its transform, `visible` and `hide_in_fog`."},
+    {FIELD(SceneObject, instances, FIELD_LIST), .table = &instance_table,
+     .help = "Draws it once for each entry; an empty list draws nothing."},
+    {FIELD(SceneObject, name, FIELD_STRING), .help = "For masks and effects to refer to."},
+    {FIELD(SceneObject, id, FIELD_INT), RANGE(0, 65535),
+     .help = "Its value in the id pass: by default 1 + the index of its top-level object."},
+    {FIELD(SceneObject, visible, FIELD_BOOL), .fallback = "true", .help = "False leaves it out altogether."},
+    {FIELD(SceneObject, cast_shadow, FIELD_BOOL), .fallback = "true",
+     .help = "Whether it blocks light. By default, occluders and shadow catchers do not."},
+    {FIELD(SceneObject, receive_shadow, FIELD_BOOL), .fallback = "true",
+     .help = "Whether shadows fall on it."},
+    {FIELD(SceneObject, receive_decals, FIELD_BOOL), .fallback = "true",
+     .help = "Whether decals paint it. They never paint an occluder."},
+    {FIELD(SceneObject, hide_in_fog, FIELD_BOOL), .fallback = "false",
+     .help = "Leaves no trace of it while its origin is out of sight in the fog of war."},
+    {FIELD(SceneObject, materials, FIELD_MATERIALS), .table = &material_table,
+     .help = "Overrides a model's materials by name or index, and wins over `material`."},
+    {FIELD(SceneObject, animation, FIELD_SELECTOR), .help = "The model's animation that plays at `time`."},
+    {FIELD(SceneObject, variant, FIELD_SELECTOR), .help = "The model's material variant."},
+    {FIELD(SceneObject, scene, FIELD_SELECTOR), .help = "The model's scene, in place of its default one."},
+    {FIELD(SceneObject, normalize, FIELD_OBJECT), .table = &normalize_table,
+     .help = "Scales and moves a model to a known size and place."},
+};
+
+static void check_object(const void *record, Problem *problem)
+{
+    const SceneObject *object = record;
+    check_transform(&object->origin, &object->transform, problem);
+    int kinds = GIVEN(object, shape) + GIVEN(object, model) + GIVEN(object, mesh);
+    if (kinds > 1)
+        problem_at(problem, object->origin.pointer,
+                   "an object takes only one of \"shape\", \"model\" and \"mesh\"");
+    if (!GIVEN(object, model)) {
+        static const char no_model[] = "applies only to an object with a \"model\"";
+        REFUSE_IF_GIVEN(object, materials, no_model);
+        REFUSE_IF_GIVEN(object, animation, no_model);
+        REFUSE_IF_GIVEN(object, variant, no_model);
+        REFUSE_IF_GIVEN(object, scene, no_model);
+        REFUSE_IF_GIVEN(object, normalize, no_model);
+    }
+    if (kinds == 0 && (GIVEN(object, material) || !object->cast_shadow || !object->receive_shadow ||
+                       !object->receive_decals))
+        place_warn(
+            (Place){.problem = problem, .subject = object->origin.pointer},
+            "a group draws nothing, and its children do not inherit its material, shadow or decal keys");
+}
+
+const FieldTable object_table = {
+    .name = "object",
+    .help = "A shape, a model, a mesh or, with none of these, a group.",
+    FIELDS(SceneObject, object_fields),
+    .limit = &limits[LIMIT_INSTANCES],
+    .check = check_object,
+};
+
+static const char *const shading_names[] = {"lit", "flat", NULL};
+
+static const Field decal_fields[] = {
+    TRANSFORM_FIELDS(SceneDecal),
+    {FIELD(SceneDecal, texture, FIELD_ASSET), .help = "The picture, laid out as on a `plane`."},
+    {FIELD(SceneDecal, color, FIELD_COLOR), .fallback = "\"#ffffff\"", .help = "Multiplies the texture."},
+    {FIELD(SceneDecal, opacity, FIELD_NUMBER), .fallback = "1", RANGE(0, 1), .help = "Multiplies its alpha."},
+    {FIELD(SceneDecal, shading, FIELD_ENUM), .fallback = "\"lit\"", .names = shading_names,
+     .help =
+         "`lit` is shaded as a `lambert` surface with the receiver's normal and shadows. `flat` keeps its "
+         "own colour, darkened by shadows."},
+    {FIELD(SceneDecal, shadow_strength, FIELD_NUMBER), .fallback = "0.6", RANGE(0, 1),
+     .help = "How much a full shadow darkens a `flat` decal."},
+    {FIELD(SceneDecal, max_angle, FIELD_NUMBER), .fallback = "80", RANGE(0, 180), .unit = "degrees",
+     .help = "A surface whose normal is further than this from the decal's +Y takes none; it fades in over "
+             "the 10 degrees before. 180 paints everything."},
+    {FIELD(SceneDecal, hide_in_fog, FIELD_BOOL), .fallback = "false",
+     .help = "Leaves it out while its origin is out of sight in the fog of war."},
+};
+
+static void check_decal(const void *object, Problem *problem)
+{
+    const SceneDecal *decal = object;
+    check_transform(&decal->origin, &decal->transform, problem);
+    if (GIVEN(decal, shadow_strength) && decal->shading != DECAL_FLAT)
+        place_warn((Place){.problem = problem}, "shadow_strength has no effect unless shading is \"flat\"");
+}
+
+const FieldTable decal_table = {
+    .name = "decal",
+    .help = "A 1 m cube that paints every surface of queue 2500 or less inside it, along its own -Y.",
+    FIELDS(SceneDecal, decal_fields),
+    .limit = &limits[LIMIT_DECALS],
+    .check = check_decal,
+};

@@ -1,0 +1,127 @@
+#include "scene/scene.h"
+
+#include "scene/animation.h"
+#include "scene/tables.h"
+
+static const Field scene_fields[] = {
+    {FIELD(Scene, version, FIELD_INT), .fallback = "1", RANGE(1, 1), .help = "The version of this format."},
+    {FIELD(Scene, output, FIELD_OBJECT), .table = &output_table, .help = "The picture's size and format."},
+    {FIELD(Scene, camera, FIELD_OBJECT), .table = &camera_table,
+     .help = "The point of view. By default it frames the objects."},
+    {FIELD(Scene, background, FIELD_OBJECT), .table = &background_table,
+     .help = "A colour, a photo or the environment. By default it is transparent."},
+    {FIELD(Scene, environment, FIELD_OBJECT), .table = &environment_table, .help = "Light from all around."},
+    {FIELD(Scene, lights, FIELD_LIST), .table = &light_table,
+     .help = "With neither this nor `environment`, the scene gets the studio preset and one key light."},
+    {FIELD(Scene, objects, FIELD_LIST), .table = &object_table, .help = "What is drawn."},
+    {FIELD(Scene, decals, FIELD_LIST), .table = &decal_table,
+     .help = "Pictures that are projected onto the objects. Later ones paint over earlier ones."},
+    {FIELD(Scene, effects, FIELD_EFFECTS), .help = "The effect stack, applied in order."},
+    {.key = "time",
+     .type = FIELD_DOUBLE,
+     .offset = offsetof(Scene, start_time),
+     .fallback = "0",
+     MOMENT,
+     .help = "The moment to show, for `animations`, a model's `animation` and effects that move."},
+    {FIELD(Scene, animations, FIELD_LIST), .table = &animation_table,
+     .help = "Values that change with time."},
+    {FIELD(Scene, sequence, FIELD_OBJECT), .table = &sequence_table, .help = "Asks for a run of frames."},
+};
+
+static void check_container(const Scene *scene, Problem *problem)
+{
+    const SceneSequence *sequence = &scene->sequence;
+    if (scene->output.pass.is_list && sequence->container != CONTAINER_TAR)
+        place_fail(AT(sequence, container), "must be \"tar\" for a list of passes");
+    else if (scene->output.format != FORMAT_PNG && sequence->container == CONTAINER_APNG)
+        place_fail(AT(sequence, container), "must be \"tar\" or \"stream\" for frames that are not PNG");
+}
+
+// An effect of an unknown type has been reported already, and may be the one that is looked for.
+static bool may_have_fog_of_war(const Scene *scene)
+{
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        const Effect *effect = &scene->effects.items[i];
+        if (!effect->descriptor || (effect->enabled && effect->descriptor->reads_sight))
+            return true;
+    }
+    return false;
+}
+
+static void check_scene(const void *object, Problem *problem)
+{
+    const Scene *scene = object;
+    if (GIVEN(scene, sequence))
+        check_container(scene, problem);
+    if (scene->background.environment && GIVEN(scene, lights) && !GIVEN(scene, environment))
+        place_fail(AT(&scene->background, environment), "the scene has no \"environment\" to show");
+    if (passes_include(&scene->output.pass, PASS_FOG_MAP) && !may_have_fog_of_war(scene))
+        place_fail(AT(&scene->output, pass), "\"fog_map\" needs an enabled \"fog_of_war\" effect");
+}
+
+const FieldTable scene_table = {
+    .name = "scene",
+    .help = "Everything that one request draws. Every key is optional.",
+    FIELDS(Scene, scene_fields),
+    .check = check_scene,
+};
+
+float scene_frame_time(const Scene *scene, int frame)
+{
+    return (float)(scene->start_time + frame / scene->sequence.fps);
+}
+
+void scene_set_time(Scene *scene, float time)
+{
+    scene->time = time;
+    for (size_t i = 0; i < scene->animations.count; i++)
+        animation_apply(&scene->animations.items[i], time);
+    for (size_t i = 0; i < scene->lights.count; i++)
+        light_fill_defaults(&scene->lights.items[i]);
+}
+
+// Keys that are each in range can still disagree with another member at some moment. Finding that out
+// now keeps a sequence from failing halfway.
+static void check_later_frames(Scene *scene, Problem *problem)
+{
+    size_t earlier_errors = problem->error_total;
+    for (int frame = 1; frame < scene->sequence.frames && scene->animations.count; frame++) {
+        scene_set_time(scene, scene_frame_time(scene, frame));
+        for (size_t i = 0; i < scene->animations.count; i++) {
+            const SceneAnimation *animation = &scene->animations.items[i];
+            record_check(animation->channel.owner, problem);
+            if (problem->error_total > earlier_errors) {
+                problem_at(problem, animation->origin.pointer, "leads to that error in frame %d, at %g s",
+                           frame, scene->time);
+                return;
+            }
+        }
+    }
+}
+
+Scene *scene_read_tree(const cJSON *json, Arena *arena, Problem *problem)
+{
+    size_t earlier_errors = problem->error_total;
+    Reader reader = {.arena = arena, .problem = problem};
+    Scene *scene = ARENA_NEW(arena, Scene, 1);
+    if (!reader_object(&reader, &scene_table, json, PATH_AT(""), scene))
+        return NULL;
+    // The renderer's errors may be about defaults.
+    scene->output.origin.pointer = "/output";
+    scene->camera.origin.pointer = "/camera";
+    animations_bind(&reader, scene);
+    scene_set_time(scene, scene_frame_time(scene, 0));
+    reader_check(&reader);
+    if (problem->error_total == earlier_errors)
+        check_later_frames(scene, problem);
+    scene_set_time(scene, scene_frame_time(scene, 0));
+    return problem->error_total == earlier_errors ? scene : NULL;
+}
+
+Scene *scene_read(Bytes json, Arena *arena, Problem *problem)
+{
+    cJSON *tree = json_parse(json, problem);
+    Scene *scene = tree ? scene_read_tree(tree, arena, problem) : NULL;
+    cJSON_Delete(tree);
+    return scene;
+}

@@ -1,0 +1,37 @@
+// The field tables of a scene's objects, and what their rows and checks share.
+#pragma once
+
+#include "scene/scene.h"
+
+extern const FieldTable scene_table, output_table, sequence_table, camera_table, background_table,
+    environment_table, light_table, object_table, decal_table, material_table, animation_table,
+    uniform_image_table;
+
+// Describes a uniform's value, at its offset in the UserUniform.
+Field uniform_field(const UserUniform *uniform);
+
+// Sets the members whose defaults depend on other members.
+void light_fill_defaults(SceneLight *light);
+
+// Far beyond any scene, and small enough that products of a few such numbers fit in a float.
+#define WORLD_EXTENT 1e9
+#define COORDINATES RANGE(-WORLD_EXTENT, WORLD_EXTENT), .unit = "metres"
+#define DIRECTION RANGE(-WORLD_EXTENT, WORLD_EXTENT)
+#define ANY_ANGLE RANGE(-1e6, 1e6), .unit = "degrees"
+#define MOMENT RANGE(-1e6, 1e6), .unit = "seconds"
+#define INTENSITY RANGE(0, 1e6)
+
+// The place of a member in a check, whose `problem` is in scope.
+#define AT(object, member) key_place(&(object)->origin, #member, problem)
+
+#define REFUSE_IF_GIVEN(object, member, ...) \
+    ((void)(GIVEN(object, member) && place_fail(AT(object, member), __VA_ARGS__)))
+
+#define REFUSE_IF_ZERO(object, member)                                   \
+    ((void)(GIVEN(object, member) && vector_is_zero((object)->member) && \
+            place_fail(AT(object, member), "a direction cannot be [0, 0, 0]")))
+
+static inline bool vector_is_zero(vec3s v)
+{
+    return v.x * v.x + v.y * v.y + v.z * v.z == 0;
+}
