@@ -144,12 +144,13 @@ static const Field object_fields[] = {
     {FIELD(SceneObject, material, FIELD_OBJECT), .table = &material_table,
      .help = "On a model, its keys override those of every material."},
     {FIELD(SceneObject, children, FIELD_LIST), .table = &object_table,
-     .help = "Objects that inherit its transform, `visible` and `hide_in_fog`."},
+     .help = "Objects that inherit its transform, `visible` and `hide_in_fog`, and its `id`, shadow and "
+             "decal keys unless they give their own."},
     {FIELD(SceneObject, instances, FIELD_LIST), .table = &instance_table,
      .help = "Draws it once for each entry; an empty list draws nothing."},
     {FIELD(SceneObject, name, FIELD_STRING), .help = "For masks and effects to refer to."},
     {FIELD(SceneObject, id, FIELD_INT), RANGE(0, 65535),
-     .help = "Its value in the id pass: by default 1 + the index of its top-level object."},
+     .help = "Its value in the id pass: by default its parent's, or at the top level 1 + its index."},
     {FIELD(SceneObject, visible, FIELD_BOOL), .fallback = "true", .help = "False leaves it out altogether."},
     {FIELD(SceneObject, cast_shadow, FIELD_BOOL), .fallback = "true",
      .help = "Whether it blocks light. By default, occluders and shadow catchers do not."},
@@ -161,7 +162,10 @@ static const Field object_fields[] = {
      .help = "Leaves no trace of it while its origin is out of sight in the fog of war."},
     {FIELD(SceneObject, materials, FIELD_MATERIALS), .table = &material_table,
      .help = "Overrides a model's materials by name or index, and wins over `material`."},
-    {FIELD(SceneObject, animation, FIELD_SELECTOR), .help = "The model's animation that plays at `time`."},
+    {FIELD(SceneObject, animation, FIELD_SELECTOR),
+     .help = "The model's animation that plays at `time`: by default its first."},
+    {FIELD(SceneObject, loop, FIELD_BOOL), .fallback = "false",
+     .help = "Repeats the model's animation. Otherwise its last pose holds."},
     {FIELD(SceneObject, variant, FIELD_SELECTOR), .help = "The model's material variant."},
     {FIELD(SceneObject, scene, FIELD_SELECTOR), .help = "The model's scene, in place of its default one."},
     {FIELD(SceneObject, normalize, FIELD_OBJECT), .table = &normalize_table,
@@ -180,15 +184,14 @@ static void check_object(const void *record, Problem *problem)
         static const char no_model[] = "applies only to an object with a \"model\"";
         REFUSE_IF_GIVEN(object, materials, no_model);
         REFUSE_IF_GIVEN(object, animation, no_model);
+        REFUSE_IF_GIVEN(object, loop, no_model);
         REFUSE_IF_GIVEN(object, variant, no_model);
         REFUSE_IF_GIVEN(object, scene, no_model);
         REFUSE_IF_GIVEN(object, normalize, no_model);
     }
-    if (kinds == 0 && (GIVEN(object, material) || !object->cast_shadow || !object->receive_shadow ||
-                       !object->receive_decals))
-        place_warn(
-            (Place){.problem = problem, .subject = object->origin.pointer},
-            "a group draws nothing, and its children do not inherit its material, shadow or decal keys");
+    if (kinds == 0 && GIVEN(object, material))
+        place_warn((Place){.problem = problem, .subject = object->origin.pointer},
+                   "a group's material has no effect, for its children do not inherit it");
 }
 
 const FieldTable object_table = {

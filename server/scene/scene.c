@@ -80,6 +80,14 @@ void scene_set_time(Scene *scene, float time)
         light_fill_defaults(&scene->lights.items[i]);
 }
 
+bool scene_animates(const Scene *scene, const void *member)
+{
+    for (size_t i = 0; i < scene->animations.count; i++)
+        if (scene->animations.items[i].channel.member == member)
+            return true;
+    return false;
+}
+
 // Keys that are each in range can still disagree with another member at some moment. Finding that out
 // now keeps a sequence from failing halfway.
 static void check_later_frames(Scene *scene, Problem *problem)

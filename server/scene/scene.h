@@ -237,6 +237,7 @@ struct SceneObject {
     bool visible, cast_shadow, receive_shadow, receive_decals, hide_in_fog;
     MaterialOverrideList materials;
     Selector animation, variant, scene;
+    bool loop;
     SceneNormalize normalize;
     SceneMesh mesh;
     SceneMaterial material;
@@ -299,3 +300,6 @@ float scene_frame_time(const Scene *scene, int frame);
 
 // Sets `time` and every animated member.
 void scene_set_time(Scene *scene, float time);
+
+// Whether an animation targets this member of the scene.
+bool scene_animates(const Scene *scene, const void *member);
