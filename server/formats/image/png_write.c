@@ -41,8 +41,7 @@ static void write_header(png_structp png, const Image *image)
 // With a chunk counter these are the fdAT chunks of a later frame, and without one IDAT.
 static void write_pixels(png_structp png, const Image *image, Compression compression, uint32_t *next_chunk)
 {
-    Buffer stream = {0};
-    png_deflate(image, compression, &stream);
+    Buffer stream = png_deflate(image, compression);
     for (size_t at = 0; at < stream.size; at += MAX_CHUNK_SIZE) {
         size_t size = MIN(stream.size - at, MAX_CHUNK_SIZE);
         uint8_t number[4];
