@@ -9,8 +9,8 @@
 
 enum { LEAST_MIRROR_WIDTH = 8 * PREFILTER_LEAST_WIDTH, MAX_MIRROR_WIDTH = 2048 };
 
-// The levels are tiles of one texture, laid out as shaders/surface/environment.glsl describes. A cube map's
-// seamless lookups cost llvmpipe several times more, and mipmaps would make the rough levels too small.
+// The levels are tiles of one texture, laid out as shaders/surface/environment.glsl describes. It costs
+// llvmpipe no more than a cube map, whose mipmaps would make the rough levels too small.
 struct Environment {
     GLuint texture;
     int width, height;

@@ -1,0 +1,114 @@
+"""Times blitd against three.js in headless Chromium, and prints the results as Markdown.
+
+The exit status is 1 if the two sides drew different pictures. A missed target is only reported.
+"""
+import argparse
+import os
+import re
+import sys
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from tests.bench import measures, report
+from tests.bench.contestants import CLIENTS, Blitd, Peer, Setup
+from tests.bench.scenes import Scene, own_scenes
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+SHARED_SCENES = ["field", "field-effects", "product", "thumbnail"]
+PARTS = ["frames", "throughput", "starts", "tiny", "decals", "blurs", "sight"]
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
+    parser.add_argument("--scene", nargs="+", metavar="NAME", help="the scenes to time (default: all four)")
+    parser.add_argument("--peers", nargs="*", choices=["tuned", "usual"], default=["tuned", "usual"],
+                        help="Chromium's set-ups; with no name, blitd runs alone")
+    parser.add_argument("--frames", type=positive, default=21, help="timed frames a scene (default: 21)")
+    parser.add_argument("--starts", type=positive, default=3, help="timed cold starts (default: 3)")
+    parser.add_argument("--own-scenes", action="store_true", help="act as if ../shared/bench were absent")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="save each side's last frame there")
+    return parser.parse_args()
+
+
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else os.uname().machine}"
+
+
+def measure_warm(setup: Setup, scenes: list[Scene], options: argparse.Namespace) -> report.Results:
+    unknown = set(options.scene or []) - {scene.name for scene in scenes}
+    if unknown:
+        sys.exit(f"bench: no scene {', '.join(unknown)}; there are {', '.join(s.name for s in scenes)}")
+    chosen = [scene for scene in scenes if not options.scene or scene.name in options.scene]
+
+    with ExitStack() as stack:
+        blitd = stack.enter_context(closing(Blitd(setup)))
+        peers = [stack.enter_context(closing(Peer(setup, name))) for name in options.peers]
+        contestants: list[Blitd | Peer] = [blitd, *peers]
+        results = report.Results({})
+        if {"frames", "throughput"} & set(options.only):
+            results.scenes = [measures.time_scene(contestants, scene, options.frames, options.keep)
+                              for scene in chosen]
+            results.megabytes = {each.name: each.megabytes() for each in contestants}
+        if "throughput" in options.only:
+            for scene, result in zip(chosen, results.scenes):
+                measures.progress(f"{scene.name} with {CLIENTS} clients")
+                count = max(options.frames * 3 // 2, CLIENTS)
+                result.requests_a_second = {each.name: each.requests_a_second(scene, count)
+                                            for each in contestants}
+        if "tiny" in options.only:
+            results.tiny_frame = measures.time_tiny_frame(setup, blitd)
+        if "decals" in options.only:
+            results.decals = measures.time_decals(blitd, scenes[0], options.frames)
+        if "blurs" in options.only:
+            results.blurs = measures.time_blurs(blitd, options.frames)
+        results.descriptions = {each.name: each.describe() for each in contestants}
+    return results
+
+
+def measure(scratch: Path, options: argparse.Namespace) -> report.Results:
+    if (SHARED / "bench").is_dir() and not options.own_scenes:
+        assets = SHARED / "data"
+        scenes = [Scene.read(SHARED / "bench" / f"{name}.json") for name in SHARED_SCENES]
+    else:
+        assets = scratch / "assets"
+        assets.mkdir()
+        scenes = own_scenes(assets)
+    setup = Setup(Path(os.environ.get("BLITD", ROOT / "build" / "blitd")), assets, scratch)
+
+    results = measure_warm(setup, scenes, options)
+    if "starts" in options.only:
+        product = next(scene for scene in scenes if "environment" in scene.description)
+        results.product_name = product.name
+        results.starts = measures.time_starts(setup, options.peers, product, options.starts)
+    if "sight" in options.only:
+        results.sight_ms = measures.run_program(setup, "sight")
+    return results
+
+
+def main() -> int:
+    options = parse_options()
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="blitd-bench-") as scratch:
+        results = measure(Path(scratch), options)
+    print(report.markdown(results, describe_machine()), end="")
+
+    unlike = [f"{scene.name} ({name} peer)" for scene in results.scenes
+              for name, difference in scene.differences.items() if not difference.is_same_picture]
+    if unlike:
+        print(f"bench: the pictures differ, so times do not compare: {', '.join(unlike)}", file=sys.stderr)
+    return 1 if unlike else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,3 @@
+interface Window {
+  peer: typeof import("./page.js").peer;
+}
