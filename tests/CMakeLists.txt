@@ -23,3 +23,5 @@ else()
   add_library(fuzz_targets OBJECT ${fuzz_targets})
   target_link_libraries(fuzz_targets PRIVATE blitd_core)
 endif()
+
+add_subdirectory(bench)

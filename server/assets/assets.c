@@ -51,6 +51,11 @@ Cache *assets_cache(const Assets *assets)
     return assets->cache;
 }
 
+const char *assets_data_folder(const Assets *assets)
+{
+    return assets->sources.data_folder;
+}
+
 static void leave_to_arena(void *origin __attribute__((unused)))
 {
 }

@@ -40,5 +40,6 @@ bool assets_read(Assets *assets, const AssetFile *file, Bytes *bytes);
 // Errors go to `place`, and so do those in the content.
 bool assets_find_beside(Assets *assets, const AssetFile *base, const char *uri, Place place, AssetFile *file);
 
-// The cache that was given to assets_open().
+// What was given to assets_open().
 Cache *assets_cache(const Assets *assets);
+const char *assets_data_folder(const Assets *assets);

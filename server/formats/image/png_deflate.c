@@ -18,8 +18,7 @@ enum {
 // Filters rows in turn. It works on pixels as they are stored, and drops an unwanted alpha last.
 typedef struct {
     const Image *image;
-    bool is_thorough; // tries the Paeth filter too
-    bool drops_alpha;
+    bool tries_paeth, drops_alpha;
     size_t pixel_size, row_size, padded_size;
     size_t filtered_size; // of a row in the file, with its filter byte
     int next_row;
@@ -28,9 +27,9 @@ typedef struct {
     uint8_t *memory;
 } RowFilter;
 
-static RowFilter filter_open(const Image *image, bool is_thorough)
+static RowFilter filter_open(const Image *image, bool tries_paeth)
 {
-    RowFilter filter = {.image = image, .is_thorough = is_thorough};
+    RowFilter filter = {.image = image, .tries_paeth = tries_paeth};
     filter.pixel_size = image->format == PIXELS_GREY16 ? 2 : 4;
     filter.row_size = filter.pixel_size * image->width;
     filter.padded_size = roundup(filter.row_size, BLOCK);
@@ -66,10 +65,10 @@ static void predict_paeth(const RowFilter *filter)
     }
 }
 
-static size_t distance(const uint8_t *row, const uint8_t *prediction, size_t size, size_t step)
+static size_t distance(const uint8_t *row, const uint8_t *prediction, size_t size)
 {
     size_t total = 0;
-    for (size_t at = 0; at < size; at += step) {
+    for (size_t at = 0; at < size; at += BLOCK) {
         int sum = 0;
         for (int i = 0; i < BLOCK; i++)
             sum += abs(row[at + i] - prediction[at + i]);
@@ -99,15 +98,13 @@ static void drop_alpha(const uint8_t *restrict rgba, uint8_t *restrict rgb, size
 static void filter_next_row(RowFilter *filter, uint8_t *out)
 {
     load_row(filter);
-    if (filter->is_thorough)
+    if (filter->tries_paeth)
         predict_paeth(filter);
     const uint8_t types[] = {PNG_FILTER_VALUE_SUB, PNG_FILTER_VALUE_UP, PNG_FILTER_VALUE_PAETH};
     const uint8_t *predictions[] = {filter->row - filter->pixel_size, filter->above, filter->paeth};
-    // A quarter of a long row tells as well as all of it.
-    size_t step = filter->is_thorough || filter->row_size < 32 * BLOCK ? BLOCK : 4 * BLOCK;
     size_t best = 0, least = SIZE_MAX;
-    for (size_t i = 0; i < (filter->is_thorough ? 3 : 2); i++) {
-        size_t error = distance(filter->row, predictions[i], filter->padded_size, step);
+    for (size_t i = 0; i < (filter->tries_paeth ? 3 : 2); i++) {
+        size_t error = distance(filter->row, predictions[i], filter->padded_size);
         if (error < least) {
             best = i;
             least = error;
