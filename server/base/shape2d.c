@@ -4,73 +4,50 @@
 
 static const char *const type_names[] = {"circle", "rect", "polygon", "line", NULL};
 
-#define COORDINATES RANGE(-PLANE_EXTENT, PLANE_EXTENT)
-#define LENGTH RANGE(0, PLANE_EXTENT)
-
 static const Field shape_fields[] = {
     {FIELD(Shape2d, type, FIELD_ENUM), .required = true, .names = type_names, .help = "The kind of shape."},
-    {FIELD(Shape2d, center, FIELD_VEC2), COORDINATES, .help = "A circle's centre."},
-    {FIELD(Shape2d, radius, FIELD_NUMBER), LENGTH, .help = "A circle's radius."},
-    {FIELD(Shape2d, min, FIELD_VEC2), COORDINATES, .help = "A rect's corner with the lower coordinates."},
-    {FIELD(Shape2d, max, FIELD_VEC2), COORDINATES, .help = "A rect's opposite corner."},
-    {FIELD(Shape2d, corner_radius, FIELD_NUMBER), .fallback = "0", LENGTH,
-     .help = "Rounds a rect's corners."},
-    {FIELD(Shape2d, points, FIELD_POINTS), COORDINATES,
+    {FIELD(Shape2d, center, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_CIRCLE), .help = "A circle's centre."},
+    {FIELD(Shape2d, radius, FIELD_NUMBER), PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_CIRCLE), .help = "A circle's radius."},
+    {FIELD(Shape2d, min, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT), .help = "A rect's corner with the lower coordinates."},
+    {FIELD(Shape2d, max, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT), .help = "A rect's opposite corner."},
+    {FIELD(Shape2d, corner_radius, FIELD_NUMBER), .fallback = "0", PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_RECT), .help = "Rounds a rect's corners."},
+    {FIELD(Shape2d, points, FIELD_POINTS), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_POLYGON) | VARIANT(SHAPE2D_LINE),
      .help = "A polygon's corners, filled by the even-odd rule, or the points that a line runs through."},
-    {FIELD(Shape2d, width, FIELD_NUMBER), .fallback = "0", LENGTH,
+    {FIELD(Shape2d, width, FIELD_NUMBER), .fallback = "0", PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_LINE),
      .help = "A line's whole width; its ends and joins are round. An obstacle blocks sight even at 0."},
 };
 
-static const char *key_pointer(const Shape2d *shape, const char *key, Problem *problem)
+static void require(const Shape2d *shape, bool given, const char *key, Problem *problem)
 {
-    return arena_printf(&problem->arena, "%s/%s", shape->origin.pointer, key);
-}
-
-static void check_keys_of_type(const Shape2d *shape, Problem *problem)
-{
-    Shape2dType type = shape->type;
-    bool has_points = type == SHAPE2D_POLYGON || type == SHAPE2D_LINE;
-    const struct {
-        const char *key;
-        bool given, applies, optional;
-    } keys[] = {
-        {"center", GIVEN(shape, center), type == SHAPE2D_CIRCLE, false},
-        {"radius", GIVEN(shape, radius), type == SHAPE2D_CIRCLE, false},
-        {"min", GIVEN(shape, min), type == SHAPE2D_RECT, false},
-        {"max", GIVEN(shape, max), type == SHAPE2D_RECT, false},
-        {"corner_radius", GIVEN(shape, corner_radius), type == SHAPE2D_RECT, true},
-        {"points", GIVEN(shape, points), has_points, false},
-        {"width", GIVEN(shape, width), type == SHAPE2D_LINE, true},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].given && !keys[i].applies)
-            problem_at(problem, key_pointer(shape, keys[i].key, problem), "a %s does not take this key",
-                       type_names[type]);
-        if (!keys[i].given && keys[i].applies && !keys[i].optional)
-            problem_at(problem, shape->origin.pointer, "a %s needs \"%s\"", type_names[type], keys[i].key);
-    }
+    if (!given)
+        problem_at(problem, shape->origin.pointer, "a %s needs \"%s\"", type_names[shape->type], key);
 }
 
 static void check_shape(const void *object, Problem *problem)
 {
     const Shape2d *shape = object;
-    if (!GIVEN(shape, type))
-        return;
-    check_keys_of_type(shape, problem);
-    if (GIVEN(shape, min) && GIVEN(shape, max) &&
-        (shape->max.x < shape->min.x || shape->max.y < shape->min.y))
-        problem_at(problem, key_pointer(shape, "max", problem),
-                   "must not be below \"min\" in either coordinate");
-    size_t fewest = shape->type == SHAPE2D_POLYGON ? 3 : shape->type == SHAPE2D_LINE ? 2 : 0;
-    if (GIVEN(shape, points) && shape->points.count < fewest)
-        problem_at(problem, key_pointer(shape, "points", problem), "a %s needs at least %zu points",
-                   type_names[shape->type], fewest);
+    if (shape->type == SHAPE2D_CIRCLE) {
+        require(shape, GIVEN(shape, center), "center", problem);
+        require(shape, GIVEN(shape, radius), "radius", problem);
+    } else if (shape->type == SHAPE2D_RECT) {
+        require(shape, GIVEN(shape, min), "min", problem);
+        require(shape, GIVEN(shape, max), "max", problem);
+        if (GIVEN(shape, max) && (shape->max.x < shape->min.x || shape->max.y < shape->min.y))
+            place_fail(key_place(&shape->origin, "max", problem), "must not be below \"min\" in either coordinate");
+    } else {
+        require(shape, GIVEN(shape, points), "points", problem);
+        size_t fewest = shape->type == SHAPE2D_POLYGON ? 3 : 2;
+        if (GIVEN(shape, points) && shape->points.count < fewest)
+            place_fail(key_place(&shape->origin, "points", problem), "a %s needs at least %zu points", type_names[shape->type], fewest);
+    }
 }
 
 const FieldTable shape2d_table = {
     .name = "shape2d",
     .help = "A shape in the plane: in pixels for a mask, and in world x and z for an obstacle.",
     FIELDS(Shape2d, shape_fields),
+    .variant_key = "type",
+    .limit = &limits[LIMIT_SHAPE_POINTS],
     .check = check_shape,
 };
 

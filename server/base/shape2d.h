@@ -24,6 +24,8 @@ typedef struct {
 
 // The furthest that a coordinate in the plane may be from 0.
 #define PLANE_EXTENT 1e9
+#define PLANE_COORDINATES RANGE(-PLANE_EXTENT, PLANE_EXTENT)
+#define PLANE_LENGTH RANGE(0, PLANE_EXTENT)
 
 extern const FieldTable shape2d_table;
 

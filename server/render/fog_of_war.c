@@ -1,0 +1,158 @@
+#include "render/fog_of_war.h"
+
+#include <math.h>
+
+#include "assets/fog_setup.h"
+#include "effects/catalog/fog_of_war.h"
+#include "gpu/program.h"
+#include "sight/edge_field.h"
+#include "sight/pictures.h"
+#include "store/fog_maps.h"
+
+// The sight of one effect.
+typedef struct {
+    const FogOfWarSettings *settings;
+    FogMap map;
+    float edge_cells;  // the softness
+    float field_depth; // in cells: the distance for which a texel is 1
+    GLuint field;      // 0 if no colour pass needs it
+} Layer;
+
+struct FogOfWar {
+    LIST_OF(Layer) layers;
+};
+
+static bool has_pass(const Scene *scene, Pass pass)
+{
+    for (size_t i = 0; i < scene->output.pass.count; i++) {
+        if (scene->output.pass.items[i] == pass)
+            return true;
+    }
+    return false;
+}
+
+static bool load_stored(RenderContext *context, const FogOfWarSettings *settings, FogMap *map)
+{
+    Place place = key_place(&settings->setup.origin, "map", context->problem);
+    StoredFogMap stored;
+    if (!fog_maps_load(assets_data_folder(context->assets), settings->map, context->arena, &stored, place))
+        return false;
+    *map = stored.map;
+    return true;
+}
+
+static bool step(RenderContext *context, const Origin *origin, const char *key, ViewerList viewers, FogMap *map)
+{
+    if (!fog_map_allows_viewers(map, viewers, key_place(origin, key, context->problem)))
+        return false;
+    fog_map_step(map, viewers, context->arena);
+    return true;
+}
+
+static bool compute(const Frame *frame, const FogOfWarSettings *settings, FogMap *map)
+{
+    RenderContext *context = frame->context;
+    const FogSetup *setup = &settings->setup;
+    Box2d bounds = {setup->bounds.min, setup->bounds.max};
+    if (!GIVEN(setup, bounds)) {
+        if (frame->scene->objects.count)
+            return problem_at(context->problem, setup->origin.pointer,
+                              "in a scene with objects, fog_of_war needs \"bounds\" or \"map\"");
+        bounds = (Box2d){.max = {{frame->view.width, frame->view.height}}};
+    }
+    return fog_map_from_setup(setup, bounds, context->assets, context->arena, map, context->problem) &&
+           (!settings->previous_viewers.count ||
+            step(context, &setup->origin, "previous_viewers", settings->previous_viewers, map)) &&
+           step(context, &setup->origin, "viewers", settings->viewers, map);
+}
+
+static bool upload_field(RenderContext *context, Layer *layer)
+{
+    const FogOfWarSettings *settings = layer->settings;
+    const FogMap *map = &layer->map;
+    int width = map->grid.width, height = map->grid.height, longer_side = MAX(width, height);
+    if (longer_side > context->gpu->max_texture_size)
+        return problem_at(context->problem, settings->setup.origin.pointer,
+                          "this renderer draws fog-of-war grids of at most %d cells a side",
+                          context->gpu->max_texture_size);
+    double cell = width >= height ? map->grid.cell.x : map->grid.cell.y;
+    layer->edge_cells = FOG_OF_WAR_GIVES(settings, softness) ? (float)fmin(settings->softness / cell, 1e6)
+                                                             : (float)longer_side / 128;
+    layer->field_depth = MAX(layer->edge_cells, 1) + 1;
+
+    Arena scratch = {0};
+    uint8_t *texels = arena_alloc(&scratch, (size_t)width * height, 4);
+    const CellSet *channels[] = {&map->current.visible, &map->current.explored, &map->previous.visible,
+                                 &map->previous.explored};
+    for (int i = 0; i < (settings->transition < 1 ? 4 : 2); i++)
+        edge_field_write(channels[i], layer->field_depth, texels + i, 4);
+    TargetShape shape = {.width = width, .height = height, .color = GL_RGBA8};
+    layer->field = target_upload(context->gpu, shape, GL_RGBA, GL_UNSIGNED_BYTE, texels)->color;
+    arena_free(&scratch);
+    return true;
+}
+
+static bool plan_layer(const Frame *frame, Layer *layer)
+{
+    const FogOfWarSettings *settings = layer->settings;
+    if (!(settings->map ? load_stored(frame->context, settings, &layer->map) : compute(frame, settings, &layer->map)))
+        return false;
+    return !has_pass(frame->scene, PASS_COLOR) || upload_field(frame->context, layer);
+}
+
+bool fog_of_war_plan(Frame *frame)
+{
+    RenderContext *context = frame->context;
+    const Scene *scene = frame->scene;
+    FogOfWar *fog = ARENA_NEW(context->arena, FogOfWar, 1);
+    bool is_planned = true;
+    for (size_t i = 0; i < scene->effects.count; i++) {
+        const Effect *effect = &scene->effects.items[i];
+        if (effect->descriptor != &fog_of_war_effect || !effect->enabled)
+            continue;
+        Layer *layer = LIST_PUSH(context->arena, &fog->layers);
+        layer->settings = effect->settings;
+        is_planned &= plan_layer(frame, layer);
+    }
+    frame->fog_of_war = fog->layers.count && is_planned ? fog : NULL;
+    if (!fog->layers.count && has_pass(scene, PASS_FOG_MAP))
+        return problem_at(context->problem, "/output/pass", "the fog_map pass needs an enabled fog_of_war effect");
+    return is_planned;
+}
+
+bool fog_of_war_hides(const FogOfWar *fog, vec3s origin)
+{
+    vec2s ground = {{origin.x, origin.z}};
+    for (size_t i = 0; fog && i < fog->layers.count; i++) {
+        const FogMap *map = &fog->layers.items[i].map;
+        float transition = fog->layers.items[i].settings->transition;
+        bool was_visible = fog_state_at(&map->previous, &map->grid, ground) == CELL_VISIBLE;
+        bool is_visible = fog_state_at(&map->current, &map->grid, ground) == CELL_VISIBLE;
+        if (was_visible * (1 - transition) + is_visible * transition < 0.5f)
+            return true;
+    }
+    return false;
+}
+
+void fog_of_war_image(const Frame *frame, Image *image)
+{
+    *image = fog_map_picture(&frame->fog_of_war->layers.items[0].map, frame->context->arena);
+}
+
+void fog_of_war_set_uniforms(const Frame *frame, const Effect *effect, const char *prefix)
+{
+    const Layer *layer = frame->fog_of_war->layers.items;
+    while (layer->settings != effect->settings)
+        layer++;
+    const Grid *grid = &layer->map.grid;
+    Arena *arena = frame->context->arena;
+    Point size = grid_point(grid, grid->bounds.max);
+    vec2s decode = {{EDGE_FIELD_ZERO / 255.0f, layer->field_depth * 255 / (255 - EDGE_FIELD_ZERO)}};
+
+    uniform_texture(frame->context->gpu, arena_printf(arena, "%sgrid", prefix), layer->field, SAMPLER_LINEAR);
+    uniform_vec2(arena_printf(arena, "%scells", prefix), (vec2s){{grid->width, grid->height}});
+    uniform_vec2(arena_printf(arena, "%scorner", prefix), grid->bounds.min);
+    uniform_vec2(arena_printf(arena, "%sscale", prefix), (vec2s){{1 / size.x, 1 / size.y}});
+    uniform_vec2(arena_printf(arena, "%sdecode", prefix), decode);
+    uniform_float(arena_printf(arena, "%sedge_cells", prefix), layer->edge_cells);
+}

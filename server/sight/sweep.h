@@ -1,0 +1,26 @@
+// What one eye sees: the cells whose centres it reaches in a straight line past the obstacles.
+#pragma once
+
+#include "sight/walls.h"
+
+typedef struct {
+    Point position;
+    double radius;
+    Point direction;
+    double half_angle;    // in radians; pi looks all around
+    const CellSet *clear; // the cells that the ground does not hide from it; NULL on flat ground
+} Eye;
+
+typedef struct {
+    CellSet seen;
+    CellSet in_range; // holds, of the cells beside those seen, the ones within the eyes' radii and cones
+} Sighting;
+
+// Scratch memory for any number of sweeps among the same obstacles.
+typedef struct Sweeper Sweeper;
+
+// The cells of `blocked`, which may be NULL, block sight as whole squares.
+Sweeper *sweeper_make(const Walls *walls, const CellSet *blocked, Arena *arena);
+
+// Adds to the sighting. An eye inside an obstacle may add cells of that obstacle, and nothing else.
+void sweep(Sweeper *sweeper, const Eye *eye, Sighting *sighting);
