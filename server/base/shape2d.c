@@ -6,12 +6,18 @@ static const char *const type_names[] = {"circle", "rect", "polygon", "line", NU
 
 static const Field shape_fields[] = {
     {FIELD(Shape2d, type, FIELD_ENUM), .required = true, .names = type_names, .help = "The kind of shape."},
-    {FIELD(Shape2d, center, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_CIRCLE), .help = "A circle's centre."},
-    {FIELD(Shape2d, radius, FIELD_NUMBER), PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_CIRCLE), .help = "A circle's radius."},
-    {FIELD(Shape2d, min, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT), .help = "A rect's corner with the lower coordinates."},
-    {FIELD(Shape2d, max, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT), .help = "A rect's opposite corner."},
-    {FIELD(Shape2d, corner_radius, FIELD_NUMBER), .fallback = "0", PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_RECT), .help = "Rounds a rect's corners."},
-    {FIELD(Shape2d, points, FIELD_POINTS), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_POLYGON) | VARIANT(SHAPE2D_LINE),
+    {FIELD(Shape2d, center, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_CIRCLE),
+     .help = "A circle's centre."},
+    {FIELD(Shape2d, radius, FIELD_NUMBER), PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_CIRCLE),
+     .help = "A circle's radius."},
+    {FIELD(Shape2d, min, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT),
+     .help = "A rect's corner with the lower coordinates."},
+    {FIELD(Shape2d, max, FIELD_VEC2), PLANE_COORDINATES, .only_for = VARIANT(SHAPE2D_RECT),
+     .help = "A rect's opposite corner."},
+    {FIELD(Shape2d, corner_radius, FIELD_NUMBER), .fallback = "0", PLANE_LENGTH,
+     .only_for = VARIANT(SHAPE2D_RECT), .help = "Rounds a rect's corners."},
+    {FIELD(Shape2d, points, FIELD_POINTS), PLANE_COORDINATES,
+     .only_for = VARIANT(SHAPE2D_POLYGON) | VARIANT(SHAPE2D_LINE),
      .help = "A polygon's corners, filled by the even-odd rule, or the points that a line runs through."},
     {FIELD(Shape2d, width, FIELD_NUMBER), .fallback = "0", PLANE_LENGTH, .only_for = VARIANT(SHAPE2D_LINE),
      .help = "A line's whole width; its ends and joins are round. An obstacle blocks sight even at 0."},
@@ -33,12 +39,14 @@ static void check_shape(const void *object, Problem *problem)
         require(shape, GIVEN(shape, min), "min", problem);
         require(shape, GIVEN(shape, max), "max", problem);
         if (GIVEN(shape, max) && (shape->max.x < shape->min.x || shape->max.y < shape->min.y))
-            place_fail(key_place(&shape->origin, "max", problem), "must not be below \"min\" in either coordinate");
+            place_fail(key_place(&shape->origin, "max", problem),
+                       "must not be below \"min\" in either coordinate");
     } else {
         require(shape, GIVEN(shape, points), "points", problem);
         size_t fewest = shape->type == SHAPE2D_POLYGON ? 3 : 2;
         if (GIVEN(shape, points) && shape->points.count < fewest)
-            place_fail(key_place(&shape->origin, "points", problem), "a %s needs at least %zu points", type_names[shape->type], fewest);
+            place_fail(key_place(&shape->origin, "points", problem), "a %s needs at least %zu points",
+                       type_names[shape->type], fewest);
     }
 }
 

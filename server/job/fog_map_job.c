@@ -30,7 +30,8 @@ static bool get_map(MapJob *job)
         return false;
     Image picture = fog_map_picture(&stored.map, job->arena);
     job->head = (JobReplyHead){.status = STATUS_OK, .media_type = image_media_type(FORMAT_PNG)};
-    return image_encode(&picture, (Encoding){.format = FORMAT_PNG}, &job->body, (Place){.problem = job->problem});
+    return image_encode(&picture, (Encoding){.format = FORMAT_PNG}, &job->body,
+                        (Place){.problem = job->problem});
 }
 
 static bool put_map(MapJob *job)
@@ -41,7 +42,8 @@ static bool put_map(MapJob *job)
     bool exists = fog_maps_exists(&job->lock);
     if (exists && job->request->create_only)
         return problem_fail(job->problem, STATUS_PRECONDITION_FAILED,
-                            "the fog map \"%s\" exists; without If-None-Match, PUT resets it", job->lock.name);
+                            "the fog map \"%s\" exists; without If-None-Match, PUT resets it",
+                            job->lock.name);
     StoredFogMap stored = {0};
     Box2d bounds = {setup->bounds.min, setup->bounds.max};
     if (!fog_map_from_setup(setup, bounds, job->assets, job->arena, &stored.map, job->problem) ||
@@ -59,8 +61,9 @@ static bool advance(MapJob *job, const FogStep *step, StoredFogMap *stored)
     if (stored->step == INT32_MAX)
         return problem_fail(job->problem, STATUS_CONFLICT, "the map has had its last step; PUT resets it");
     if (GIVEN(step, step) && step->step != stored->step + 1)
-        return problem_fail(job->problem, STATUS_CONFLICT, "the map is at step %d, so the next is %d and not %d",
-                            stored->step, stored->step + 1, step->step);
+        return problem_fail(job->problem, STATUS_CONFLICT,
+                            "the map is at step %d, so the next is %d and not %d", stored->step,
+                            stored->step + 1, step->step);
     if (!fog_obstacles_allowed(&step->origin, step->obstacles, job->problem) ||
         !fog_map_allows_viewers(map, step->viewers, key_place(&step->origin, "viewers", job->problem)))
         return false;

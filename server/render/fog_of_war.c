@@ -41,7 +41,8 @@ static bool load_stored(RenderContext *context, const FogOfWarSettings *settings
     return true;
 }
 
-static bool step(RenderContext *context, const Origin *origin, const char *key, ViewerList viewers, FogMap *map)
+static bool step(RenderContext *context, const Origin *origin, const char *key, ViewerList viewers,
+                 FogMap *map)
 {
     if (!fog_map_allows_viewers(map, viewers, key_place(origin, key, context->problem)))
         return false;
@@ -95,7 +96,8 @@ static bool upload_field(RenderContext *context, Layer *layer)
 static bool plan_layer(const Frame *frame, Layer *layer)
 {
     const FogOfWarSettings *settings = layer->settings;
-    if (!(settings->map ? load_stored(frame->context, settings, &layer->map) : compute(frame, settings, &layer->map)))
+    if (!(settings->map ? load_stored(frame->context, settings, &layer->map)
+                        : compute(frame, settings, &layer->map)))
         return false;
     return !has_pass(frame->scene, PASS_COLOR) || upload_field(frame->context, layer);
 }
@@ -116,7 +118,8 @@ bool fog_of_war_plan(Frame *frame)
     }
     frame->fog_of_war = fog->layers.count && is_planned ? fog : NULL;
     if (!fog->layers.count && has_pass(scene, PASS_FOG_MAP))
-        return problem_at(context->problem, "/output/pass", "the fog_map pass needs an enabled fog_of_war effect");
+        return problem_at(context->problem, "/output/pass",
+                          "the fog_map pass needs an enabled fog_of_war effect");
     return is_planned;
 }
 

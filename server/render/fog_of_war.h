@@ -15,5 +15,6 @@ bool fog_of_war_hides(const FogOfWar *fog, vec3s origin);
 // The fog_map pass, of the first such effect.
 void fog_of_war_image(const Frame *frame, Image *image);
 
-// Sets, in the current program, the uniforms of shaders/effects/fog_of_war.glsl for one of the frame's effects.
+// Sets, in the current program, the uniforms of shaders/effects/fog_of_war.glsl for one of the frame's
+// effects.
 void fog_of_war_set_uniforms(const Frame *frame, const Effect *effect, const char *prefix);

@@ -136,7 +136,8 @@ void edge_field_write(const CellSet *cells, float depth, uint8_t *bytes, size_t 
     float levels_per_cell = (255 - EDGE_FIELD_ZERO) / depth;
     for (int y = 0; y < cells->height; y++) {
         for (int x = 0; x < cells->width; x++, bytes += step) {
-            float level = EDGE_FIELD_ZERO + 0.5f + smoothed_distance(&exact, &blurred, x, y) * levels_per_cell;
+            float level =
+                EDGE_FIELD_ZERO + 0.5f + smoothed_distance(&exact, &blurred, x, y) * levels_per_cell;
             *bytes = (uint8_t)(cells_has(cells, x, y) ? CLAMP(level, EDGE_FIELD_ZERO + 1, 255)
                                                       : CLAMP(level, 0, EDGE_FIELD_ZERO - 1));
         }

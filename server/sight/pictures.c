@@ -19,7 +19,8 @@ static float grey_at(const Image *image, int x, int y)
 // The cells, of `cell_count`, that one of `pixel_count` pixels overlaps.
 static Run cells_under_pixel(int64_t pixel, int pixel_count, int cell_count)
 {
-    return (Run){(int)(pixel * cell_count / pixel_count), (int)(((pixel + 1) * cell_count - 1) / pixel_count)};
+    return (Run){(int)(pixel * cell_count / pixel_count),
+                 (int)(((pixel + 1) * cell_count - 1) / pixel_count)};
 }
 
 void fog_map_read_obstacles(FogMap *map, const Image *image, Arena *arena)
@@ -48,7 +49,8 @@ void fog_map_read_explored(FogMap *map, const Image *image, Arena *arena)
     for (int row = 0; row < grid->height; row++) {
         int y = (int)center_in_pixels(row, grid->height, image->height);
         for (int column = 0; column < grid->width; column++) {
-            const uint8_t *pixel = pixel_at(image, (int)center_in_pixels(column, grid->width, image->width), y);
+            const uint8_t *pixel =
+                pixel_at(image, (int)center_in_pixels(column, grid->width, image->width), y);
             if (pixel[1] * pixel[3] >= 128 * 255)
                 cells_put(&map->current.explored, column, row, true);
         }

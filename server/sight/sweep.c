@@ -152,7 +152,8 @@ static void gather_cell_shadows(Sweeper *sweeper, const Strip *strip, Span exten
     const Grid *grid = sweeper->walls->grid;
     double seal = sweeper->walls->seal;
     Run rows = cells_touching(extent_y, grid->cell.y, grid->height);
-    Run columns = cells_touching((Span){extent_x.low - seal, extent_x.high + seal}, grid->cell.x, grid->width);
+    Run columns =
+        cells_touching((Span){extent_x.low - seal, extent_x.high + seal}, grid->cell.x, grid->width);
     for (int row = rows.first; row <= rows.last; row++) {
         double middle = ((row + 0.5) * grid->cell.y - strip->eye.y) * strip->sign;
         double near = MAX(strip->near, middle - grid->cell.y / 2 - seal);
@@ -191,7 +192,8 @@ static void cross_strip(Sweeper *sweeper, const Strip *strip, double radius)
         spans_subtract(&sweeper->open, sweeper->shadows.items[i], sweeper->arena);
 }
 
-// The slopes that the cone covers on one side of the eye. One wider than half a turn may have two spans there.
+// The slopes that the cone covers on one side of the eye. One wider than half a turn may have two spans
+// there.
 static size_t cone_slopes(const Eye *eye, int sign, Span slopes[3])
 {
     if (eye->half_angle >= M_PI) {
@@ -229,7 +231,8 @@ static void sweep_half(Sweeper *sweeper, const Eye *eye, int sign, Sighting *sig
     double hair = sweeper->walls->seal / 1024;
     Strip strip = {.eye = eye->position, .sign = sign, .far = NO_DEPTH};
     double far_y = strip_y(&strip, eye->radius);
-    Run rows = centers_in((Span){MIN(strip.eye.y, far_y), MAX(strip.eye.y, far_y)}, grid->cell.y, grid->height);
+    Run rows =
+        centers_in((Span){MIN(strip.eye.y, far_y), MAX(strip.eye.y, far_y)}, grid->cell.y, grid->height);
     for (int i = 0; i <= rows.last - rows.first && sweeper->open.count; i++) {
         int row = sign > 0 ? rows.first + i : rows.last - i;
         double depth = ((row + 0.5) * grid->cell.y - strip.eye.y) * sign;
@@ -238,7 +241,8 @@ static void sweep_half(Sweeper *sweeper, const Eye *eye, int sign, Sighting *sig
         strip.far = MAX(depth, strip.near + hair);
         cross_strip(sweeper, &strip, eye->radius);
         for (size_t k = 0; k < cone_count; k++)
-            cells_add_run(&sighting->in_range, row, columns_within(grid, eye, cone[k], strip.far, half_chord), NULL);
+            cells_add_run(&sighting->in_range, row, columns_within(grid, eye, cone[k], strip.far, half_chord),
+                          NULL);
         for (size_t k = 0; k < sweeper->open.count; k++) {
             Run columns = columns_within(grid, eye, sweeper->open.items[k], strip.far, half_chord);
             cells_add_run(&sighting->seen, row, columns, eye->clear);

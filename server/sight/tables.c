@@ -1,7 +1,8 @@
 #include "sight/tables.h"
 
 static const Field viewer_fields[] = {
-    {FIELD(Viewer, position, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres", .help = "World x and z."},
+    {FIELD(Viewer, position, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres",
+     .help = "World x and z."},
     {FIELD(Viewer, radius, FIELD_NUMBER), .required = true, PLANE_LENGTH, .unit = "metres",
      .help = "How far it sees."},
     {FIELD(Viewer, direction, FIELD_VEC2), PLANE_COORDINATES,
@@ -9,7 +10,8 @@ static const Field viewer_fields[] = {
     {FIELD(Viewer, angle, FIELD_NUMBER), .fallback = "90", RANGE(0, 360), .unit = "degrees",
      .help = "The whole width of the cone."},
     {FIELD(Viewer, trail, FIELD_POINTS), PLANE_COORDINATES, .unit = "metres",
-     .help = "Earlier positions, oldest first. What it saw on the way through them to `position` is explored."},
+     .help =
+         "Earlier positions, oldest first. What it saw on the way through them to `position` is explored."},
     {FIELD(Viewer, eye_height, FIELD_NUMBER), .fallback = "1.7", PLANE_LENGTH, .unit = "metres",
      .help = "The height of its eye above the ground of the `height_map`."},
 };
@@ -32,8 +34,10 @@ const FieldTable viewer_table = {
 };
 
 static const Field bounds_fields[] = {
-    {FIELD(FogBounds, min, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres", .help = "The lowest x and z."},
-    {FIELD(FogBounds, max, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres", .help = "The highest x and z."},
+    {FIELD(FogBounds, min, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres",
+     .help = "The lowest x and z."},
+    {FIELD(FogBounds, max, FIELD_VEC2), .required = true, PLANE_COORDINATES, .unit = "metres",
+     .help = "The highest x and z."},
 };
 
 static void check_bounds(const void *object, Problem *problem)

@@ -1,5 +1,6 @@
-// Each quarter of the view is swept outward, a line of cells at a time, by a fan of rays that are under half a
-// cell apart. A ray keeps the steepest rise that it has crossed, and a cell asks the ray nearest to its centre.
+// Each quarter of the view is swept outward, a line of cells at a time, by a fan of rays that are under half
+// a cell apart. A ray keeps the steepest rise that it has crossed, and a cell asks the ray nearest to its
+// centre.
 #include "sight/terrain.h"
 
 #include <math.h>

@@ -113,7 +113,8 @@ static void add_shape(Walls *walls, const Shape2d *shape, CellSet *crossings, Ar
 {
     const Grid *grid = walls->grid;
     if (shape->type == SHAPE2D_CIRCLE) {
-        add_wall(walls, grid_point(grid, shape->center), grid_point(grid, shape->center), shape->radius, arena);
+        add_wall(walls, grid_point(grid, shape->center), grid_point(grid, shape->center), shape->radius,
+                 arena);
     } else if (shape->type == SHAPE2D_RECT) {
         float radius = shape2d_corner_radius(shape);
         float left = shape->min.x + radius, right = shape->max.x - radius;
@@ -125,7 +126,8 @@ static void add_shape(Walls *walls, const Shape2d *shape, CellSet *crossings, Ar
     } else {
         const vec2s *points = shape->points.items;
         for (size_t i = 1; i < shape->points.count; i++)
-            add_wall(walls, grid_point(grid, points[i - 1]), grid_point(grid, points[i]), shape->width / 2, arena);
+            add_wall(walls, grid_point(grid, points[i - 1]), grid_point(grid, points[i]), shape->width / 2,
+                     arena);
     }
 }
 

@@ -31,8 +31,11 @@ typedef struct {
     float radius, corner_radius, width;
 } ShapeHead;
 
-#define STATE_SETS(map) \
-    {&(map)->current.visible, &(map)->current.explored, &(map)->previous.visible, &(map)->previous.explored}
+#define STATE_SETS(map)                                                              \
+    {                                                                                \
+        &(map)->current.visible, &(map)->current.explored, &(map)->previous.visible, \
+            &(map)->previous.explored                                                \
+    }
 
 static size_t set_size(const CellSet *cells)
 {
@@ -170,7 +173,8 @@ static bool take_map(Bytes *rest, const RecordHead *head, Arena *arena, FogMap *
             return false;
     }
     if (head->has_terrain) {
-        map->terrain = (Terrain){take_copy(rest, levels_size(&map->grid), arena), head->max_height, head->target_height};
+        map->terrain =
+            (Terrain){take_copy(rest, levels_size(&map->grid), arena), head->max_height, head->target_height};
         if (!map->terrain.levels)
             return false;
     }
@@ -227,8 +231,8 @@ bool fog_map_file_read(Bytes file, Arena *arena, StoredFogMap *stored, Place pla
     Arena scratch = {0};
     uint8_t *record = arena_alloc(&scratch, record_size, 1);
     struct libdeflate_decompressor *decompressor = allocated(libdeflate_alloc_decompressor());
-    bool is_whole = libdeflate_gzip_decompress(decompressor, file.data, file.size, record, record_size, NULL) ==
-                    LIBDEFLATE_SUCCESS;
+    bool is_whole = libdeflate_gzip_decompress(decompressor, file.data, file.size, record, record_size,
+                                               NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(decompressor);
     bool is_read = is_whole ? read_record((Bytes){record, record_size}, arena, stored, place)
                             : fail_damaged(place, "its checksum is wrong");

@@ -20,23 +20,26 @@ enum { CREATION_BYTE = 0, LONGEST_NAME = 128 };
 
 static bool refuse(Place place, Status status, const char *message)
 {
-    return place.pointer ? place_fail(place, "%s", message) : problem_fail(place.problem, status, "%s", message);
+    return place.pointer ? place_fail(place, "%s", message)
+                         : problem_fail(place.problem, status, "%s", message);
 }
 
 static bool refuse_missing(const char *name, Place place)
 {
     return refuse(place, STATUS_NOT_FOUND,
-                  arena_printf(&place.problem->arena, "there is no fog map \"%s\"; PUT /v1/fog-maps/%s creates it",
-                               name, name));
+                  arena_printf(&place.problem->arena,
+                               "there is no fog map \"%s\"; PUT /v1/fog-maps/%s creates it", name, name));
 }
 
 static bool check_access(const char *data_folder, const char *name, Place place)
 {
     size_t length = strlen(name);
     if (length == 0 || length > LONGEST_NAME || name[0] == '.' || strspn(name, NAME_CHARACTERS) != length)
-        return refuse(place, STATUS_BAD_REQUEST,
-                      "a fog map's name is 1 to 128 letters, digits, '-', '_' and '.', and does not start with '.'");
-    return data_folder || refuse(place, STATUS_NOT_FOUND, "stored fog maps need a data folder; name it with --data");
+        return refuse(
+            place, STATUS_BAD_REQUEST,
+            "a fog map's name is 1 to 128 letters, digits, '-', '_' and '.', and does not start with '.'");
+    return data_folder ||
+           refuse(place, STATUS_NOT_FOUND, "stored fog maps need a data folder; name it with --data");
 }
 
 static Path file_name(const char *name)
@@ -124,9 +127,10 @@ static bool has_room_for_another(const FogMapLock *lock, Problem *problem)
     closedir(folder);
     const Limit *limit = &limits[LIMIT_FOG_MAPS];
     return count < limit->value ||
-           problem_fail(problem, STATUS_STORAGE_FULL,
-                        "the data folder holds its limit of %.0f fog maps; delete some, or raise it with --%s",
-                        (double)limit->value, limit->flag);
+           problem_fail(
+               problem, STATUS_STORAGE_FULL,
+               "the data folder holds its limit of %.0f fog maps; delete some, or raise it with --%s",
+               (double)limit->value, limit->flag);
 }
 
 bool fog_maps_save(const FogMapLock *lock, const StoredFogMap *stored, Problem *problem)
@@ -136,7 +140,8 @@ bool fog_maps_save(const FogMapLock *lock, const StoredFogMap *stored, Problem *
     Buffer record = {0}, file = {0};
     fog_map_record_write(stored, &record);
     fog_map_file_write(buffer_bytes(&record), &file);
-    bool is_saved = store_publish(lock->data_folder, file_name(lock->name).text, buffer_bytes(&file), problem);
+    bool is_saved =
+        store_publish(lock->data_folder, file_name(lock->name).text, buffer_bytes(&file), problem);
     buffer_free(&record);
     buffer_free(&file);
     return is_saved;

@@ -5,7 +5,8 @@
 
 // A failure is reported at `place`. With no pointer there the name is the request's own path, so a missing
 // map is a 404 and a bad name a 400.
-bool fog_maps_load(const char *data_folder, const char *name, Arena *arena, StoredFogMap *stored, Place place);
+bool fog_maps_load(const char *data_folder, const char *name, Arena *arena, StoredFogMap *stored,
+                   Place place);
 
 // The right to change one map, among all processes that share the folder. It ends with its process.
 typedef struct {

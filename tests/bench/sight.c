@@ -52,7 +52,8 @@ static Shape2d make_wall(const Case *trial, int index, Arena *arena)
         along = index % 2 ? (vec2s){{32, 0}} : (vec2s){{0, 32}};
     }
     vec2s ends[] = {from, {{from.x + along.x, from.y + along.y}}};
-    return (Shape2d){.type = SHAPE2D_LINE, .points = {arena_copy(arena, ends, sizeof ends), 2}, .width = 0.5f};
+    return (Shape2d){
+        .type = SHAPE2D_LINE, .points = {arena_copy(arena, ends, sizeof ends), 2}, .width = 0.5f};
 }
 
 // The peer shares the bins, so each ray meets only the walls near it.
@@ -74,7 +75,8 @@ static void cast_rays(FogMap *map, ViewerList viewers, Arena *arena)
     }
 }
 
-static double best_ms(void (*compute)(FogMap *, ViewerList, Arena *), Grid grid, Shape2dList walls, ViewerList viewers)
+static double best_ms(void (*compute)(FogMap *, ViewerList, Arena *), Grid grid, Shape2dList walls,
+                      ViewerList viewers)
 {
     double best = INFINITY;
     for (int i = 0; i < REPEATS; i++) {
@@ -98,7 +100,8 @@ static void run_case(const Case *trial)
         *LIST_PUSH(&arena, &walls) = make_wall(trial, i, &arena);
     ViewerList viewers = {0};
     for (int i = 0; i < trial->viewer_count; i++)
-        *LIST_PUSH(&arena, &viewers) = (Viewer){.position = random_point(trial->side), .radius = trial->radius};
+        *LIST_PUSH(&arena, &viewers) =
+            (Viewer){.position = random_point(trial->side), .radius = trial->radius};
 
     Grid grid = grid_make((Box2d){.max = {{trial->side, trial->side}}}, trial->side);
     double ours = best_ms(fog_map_step, grid, walls, viewers);

@@ -39,7 +39,8 @@ static FogMap square_map(float extent, int resolution, Arena *arena)
 
 static vec2s center_of(const Grid *grid, int column, int row)
 {
-    return (vec2s){{grid->bounds.min.x + (column + 0.5) * grid->cell.x, grid->bounds.min.y + (row + 0.5) * grid->cell.y}};
+    return (vec2s){{grid->bounds.min.x + (column + 0.5) * grid->cell.x,
+                    grid->bounds.min.y + (row + 0.5) * grid->cell.y}};
 }
 
 static CellState state_at(const FogMap *map, float x, float y)
@@ -84,7 +85,8 @@ static float ray_clearance(Shape2dList shapes, vec2s from, vec2s to, float touch
     float length = hypotf(to.x - from.x, to.y - from.y), nearest = INFINITY;
     for (double walked = 0;;) {
         float share = (float)fmin(walked / length, 1);
-        float here = clearance(shapes, (vec2s){{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share}});
+        float here =
+            clearance(shapes, (vec2s){{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share}});
         nearest = fminf(nearest, here);
         if (nearest < touch || share >= 1)
             return nearest;
@@ -109,7 +111,8 @@ typedef struct {
 } Tally;
 
 // Only a ray that grazes an obstacle, the range or the cone within a hundredth of a cell may go either way.
-static void compare_cell(const FogMap *map, Shape2dList shapes, const Viewer *viewer, int column, int row, Tally *tally)
+static void compare_cell(const FogMap *map, Shape2dList shapes, const Viewer *viewer, int column, int row,
+                         Tally *tally)
 {
     vec2s center = center_of(&map->grid, column, row);
     float cell = (float)map->grid.cell.x, graze = cell / 100, touch = cell / 4000;
@@ -123,7 +126,7 @@ static void compare_cell(const FogMap *map, Shape2dList shapes, const Viewer *vi
         assert_true(!is_visible || depth < 1.5f * cell);
     } else {
         float nearest = ray_clearance(shapes, viewer->position, center, touch);
-        bool is_blocked = nearest < touch, is_clear = nearest > graze && margin > graze;
+        bool is_blocked = nearest<touch, is_clear = nearest> graze && margin > graze;
         assert_true(is_visible ? !is_blocked : !is_clear);
         tally->visible += is_clear;
         tally->shadowed += is_blocked;
@@ -159,7 +162,8 @@ UNIT_TEST(shapes_block_as_rays_say)
         Arena arena = {0};
         seed[0] = seed[1] = seed[2] = (unsigned short)round;
         float bottom = between(4, 10);
-        FogMap map = fog_map_make(grid_make((Box2d){{{-10, -10}}, {{10, bottom}}}, (int)between(20, 90)), &arena);
+        FogMap map =
+            fog_map_make(grid_make((Box2d){{{-10, -10}}, {{10, bottom}}}, (int)between(20, 90)), &arena);
         for (int i = 0; i < 12; i++)
             *LIST_PUSH(&arena, &map.obstacles) = random_shape(&arena);
         compare_with_rays(&map, map.obstacles, &tally, &arena);
@@ -180,7 +184,8 @@ UNIT_TEST(blocked_cells_block_as_rays_say)
         for (int i = 0; i < 30; i++) {
             int column = (int)between(0, 75), row = (int)between(0, 79.9), length = (int)between(1, 5.9);
             cells_add_run(&map.blocked, row, (Run){column, column + length - 1}, NULL);
-            vec2s min = {{column * 0.25f - 10, row * 0.25f - 10}}, max = {{min.x + length * 0.25f, min.y + 0.25f}};
+            vec2s min = {{column * 0.25f - 10, row * 0.25f - 10}},
+                  max = {{min.x + length * 0.25f, min.y + 0.25f}};
             *LIST_PUSH(&arena, &rects) = (Shape2d){.type = SHAPE2D_RECT, .min = min, .max = max};
         }
         compare_with_rays(&map, rects, &tally, &arena);
@@ -351,8 +356,10 @@ UNIT_TEST(smoothing_keeps_a_passage_one_cell_wide)
     cells_add_run(&map.current.visible, 8, (Run){0, 15}, NULL);
     uint8_t field[16 * 16];
     edge_field_write(&map.current.visible, 2, field, 1);
-    assert_true(field_at(field, 16, 8, 7.65) > EDGE_FIELD_ZERO && field_at(field, 16, 8, 8.35) > EDGE_FIELD_ZERO);
-    assert_true(field_at(field, 16, 8, 7.45) < EDGE_FIELD_ZERO && field_at(field, 16, 8, 8.55) < EDGE_FIELD_ZERO);
+    assert_true(field_at(field, 16, 8, 7.65) > EDGE_FIELD_ZERO &&
+                field_at(field, 16, 8, 8.35) > EDGE_FIELD_ZERO);
+    assert_true(field_at(field, 16, 8, 7.45) < EDGE_FIELD_ZERO &&
+                field_at(field, 16, 8, 8.55) < EDGE_FIELD_ZERO);
     arena_free(&arena);
 }
 

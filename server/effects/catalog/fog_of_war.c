@@ -4,8 +4,9 @@
 
 static const Field fields[] = {
     {FIELD(FogSetup, bounds, FIELD_OBJECT), .table = &fog_bounds_table,
-     .help = "The ground that the grid covers; outside it is unexplored. In a scene with no objects the frame "
-             "spans it, and it defaults to the frame's pixels."},
+     .help =
+         "The ground that the grid covers; outside it is unexplored. In a scene with no objects the frame "
+         "spans it, and it defaults to the frame's pixels."},
     FOG_SETUP_FIELDS,
     {FIELD(FogOfWarSettings, viewers, FIELD_LIST), .table = &viewer_table, .help = "Who sees now."},
     {FIELD(FogOfWarSettings, previous_viewers, FIELD_LIST), .table = &viewer_table,
@@ -41,9 +42,10 @@ static void plan_fog_of_war(EffectPlan *plan, const void *settings)
 
 const EffectDescriptor fog_of_war_effect = {
     .type = "fog_of_war",
-    .settings = &(const FieldTable){"fog_of_war",
-                                    "Darkens the ground that viewers do not see, and hides what stands on it.",
-                                    FIELDS(FogOfWarSettings, fields), .check = check},
+    .settings =
+        &(const FieldTable){"fog_of_war",
+                            "Darkens the ground that viewers do not see, and hides what stands on it.",
+                            FIELDS(FogOfWarSettings, fields), .check = check},
     .example = "{\"bounds\": {\"min\": [-10, -10], \"max\": [10, 10]}, \"softness\": 0.3, \"viewers\": "
                "[{\"position\": [0.5, 1], \"radius\": 2, \"trail\": [[-4, -2]]}]}",
     .plan = plan_fog_of_war,
