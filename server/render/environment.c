@@ -3,8 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include <cglm/struct.h>
+
 #include "gpu/program.h"
 #include "render/environment/prefilter.h"
+#include "render/environment/sky.h"
 #include "render/environment/source.h"
 
 enum { LEAST_MIRROR_WIDTH = 8 * PREFILTER_LEAST_WIDTH, MAX_MIRROR_WIDTH = 2048 };
@@ -16,6 +19,7 @@ struct Environment {
     int width, height;
     int mirror_width, last_row;
     float unit;
+    Sky sky;
 };
 
 static Environment lay_out(int image_width)
@@ -54,7 +58,7 @@ static void release_environment(void *value)
 static size_t environment_size(const Gpu *gpu __attribute__((unused)), const LightImage *image)
 {
     Environment layout = lay_out(image->width);
-    return (size_t)layout.width * layout.height * 4 * sizeof(uint16_t);
+    return (size_t)layout.width * layout.height * 4 * sizeof(uint16_t) + sizeof layout;
 }
 
 static void *prepare_environment(const Gpu *gpu __attribute__((unused)), const LightImage *image,
@@ -67,6 +71,7 @@ static void *prepare_environment(const Gpu *gpu __attribute__((unused)), const L
     Environment *environment = allocated(malloc(sizeof *environment));
     *environment = layout;
     environment->unit = environment_unit(&levels[PREFILTER_LEVELS - 1]);
+    sky_of_map(&mirror, environment->unit, &environment->sky);
     glGenTextures(1, &environment->texture);
     glBindTexture(GL_TEXTURE_2D, environment->texture);
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA16F, layout.width, layout.height);
@@ -81,6 +86,14 @@ const Environment *environment_load(RenderContext *context, const SceneEnvironme
     static const EnvironmentForm form = {"environment", environment_size, prepare_environment,
                                          release_environment};
     return environment_in_form(context, spec, &form);
+}
+
+SkyRays environment_rays(Arena *arena, const Environment *environment, const SceneEnvironment *spec,
+                         const mat3s *floor_axes)
+{
+    mat3s to_map = glms_mat4_pick3(glms_rotate_make(-glm_rad(fmodf(spec->rotation, 360)), GLMS_YUP));
+    mat3s axes = glms_mat3_mul(to_map, *floor_axes);
+    return sky_rays(arena, &environment->sky, &axes);
 }
 
 void environment_set_uniforms(Gpu *gpu, const Environment *environment, const SceneEnvironment *spec)

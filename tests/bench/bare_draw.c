@@ -82,6 +82,6 @@ int main(void)
         return 1;
     }
     qsort(times, FRAMES, sizeof *times, compare_times);
-    printf("%.3f\n", times[FRAMES / 2]);
+    printf("%.3f ms\n", times[FRAMES / 2]);
     return 0;
 }

@@ -105,12 +105,12 @@ def time_blurs(blitd: Blitd, frames: int) -> tuple[float, float]:
 
 
 def run_program(setup: Setup, name: str) -> float:
-    """Builds and runs NAME.c of this folder, whose last word of output is a time in milliseconds."""
+    """Builds and runs NAME.c of this folder, and gives the first time in milliseconds that it prints."""
     build = setup.blitd.parent
     subprocess.run(["cmake", "--build", str(build), "--target", f"bench_{name}"], stdout=subprocess.DEVNULL,
                    check=True)
     output = subprocess.check_output([build / "tests" / "bench" / f"bench_{name}"], env=setup.environment)
-    return float(output.split()[-1])
+    return float(output.partition(b" ms")[0].split()[-1])
 
 
 def time_tiny_frame(setup: Setup, blitd: Blitd) -> tuple[float, float]:

@@ -1,0 +1,31 @@
+// How much of a sky's light the things that stand on a floor keep from it.
+#pragma once
+
+#include "base/arena.h"
+#include "base/vectors.h"
+
+// A share of the light that falls on the floor, from one direction.
+typedef struct {
+    vec2s slope; // texels along x and y for each texel of height
+    float share;
+} SkyRay;
+
+typedef LIST_OF(SkyRay) SkyRays;
+
+// Each texel is solid from its bottom to its top. Heights are in 255ths of `height`, and an empty texel has
+// a bottom of 255 and a top of 0.
+typedef struct {
+    int width, depth;
+    float height; // in texels
+    const uint8_t *bottoms, *tops;
+} Columns;
+
+// The blocked share of the light at each texel of the floor, smoothed.
+typedef struct {
+    int width, depth;
+    int margin; // texels around the columns on each side; the outermost are 0
+    float *shares;
+} Occlusion;
+
+// A column counts for less the further away it is, and not at all from `reach` texels on.
+Occlusion occlusion_of(Arena *arena, const Columns *columns, SkyRays rays, int reach);
