@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/assets.h"
+#include "base/json.h"
 
 typedef enum {
     JOB_RENDER,
@@ -18,6 +19,9 @@ typedef struct {
     AssetSources sources;
     const char *map_name; // of a fog map, unchecked
     bool create_only;     // If-None-Match: *
+    // For callers in the same process:
+    const cJSON *scene; // already parsed, in place of `json`
+    bool loose_frames;  // each piece is one frame's image file, whatever the sequence's container
 } JobRequest;
 
 typedef struct {
@@ -35,6 +39,7 @@ typedef struct {
     bool (*write)(void *context, Bytes piece, int frames_done);
 } JobSink;
 
+// Of one job, but for `cache_bytes`, which is what the engine holds after it.
 typedef struct {
     double parse_ms, assets_ms, draw_ms, encode_ms;
     uint64_t cache_hits, cache_misses, cache_bytes;
@@ -59,3 +64,6 @@ void engine_stop(Engine *engine);
 // ended the stream with a problem part. Warnings are in `problem` either way.
 bool job_run(Engine *engine, const JobRequest *request, const JobSink *sink, JobStats *stats,
              Problem *problem);
+
+// Appends the part that ends a live stream which has failed.
+void job_stream_fail(const Problem *problem, Buffer *stream);

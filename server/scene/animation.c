@@ -48,7 +48,7 @@ static void *key_value(const SceneAnimation *animation, size_t index)
     return (char *)animation->keys.values + index * value_size(animation->channel.field.type);
 }
 
-static bool read_key(Reader *reader, SceneAnimation *animation, const cJSON *pair, const Path *path)
+static bool read_key(Reader *reader, SceneAnimation *animation, const cJSON *pair, const JsonPath *path)
 {
     static const Field time_field = {.type = FIELD_NUMBER, MOMENT};
     const Field *field = &animation->channel.field;
@@ -66,7 +66,7 @@ static bool read_key(Reader *reader, SceneAnimation *animation, const cJSON *pai
     return true;
 }
 
-static bool check_keys_agree(Reader *reader, const SceneAnimation *animation, const Path *path)
+static bool check_keys_agree(Reader *reader, const SceneAnimation *animation, const JsonPath *path)
 {
     FieldType type = animation->channel.field.type;
     void *first = key_value(animation, 0);
@@ -82,7 +82,7 @@ static bool check_keys_agree(Reader *reader, const SceneAnimation *animation, co
 }
 
 // A list is changed in place, for other animations may point at its items.
-static bool make_room_for_list(Reader *reader, const SceneAnimation *animation, const Path *path)
+static bool make_room_for_list(Reader *reader, const SceneAnimation *animation, const JsonPath *path)
 {
     const Channel *channel = &animation->channel;
     NumberList given = floats_of(channel->field.type, channel->member);
@@ -97,7 +97,7 @@ static bool make_room_for_list(Reader *reader, const SceneAnimation *animation, 
     return true;
 }
 
-static bool read_keys(Reader *reader, SceneAnimation *animation, const Path *path)
+static bool read_keys(Reader *reader, SceneAnimation *animation, const JsonPath *path)
 {
     Keyframes *keys = &animation->keys;
     FieldType type = animation->channel.field.type;
@@ -136,7 +136,7 @@ void animations_bind(Reader *reader, Scene *scene)
     size_t bound_count = 0;
     for (size_t i = 0; i < scene->animations.count; i++) {
         SceneAnimation *animation = &scene->animations.items[i];
-        const Path *path = PATH_AT(animation->origin.pointer);
+        const JsonPath *path = PATH_AT(animation->origin.pointer);
         if (animation->target &&
             channel_find(reader, scene, animation->target, PATH_KEY(path, "target"), &animation->channel) &&
             animation->keys.json && read_keys(reader, animation, PATH_KEY(path, "keys")))

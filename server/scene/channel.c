@@ -9,10 +9,10 @@
 
 typedef struct {
     Reader *reader;
-    const Path *path; // of the `target` key, for errors
-    Channel at;       // the value that the walk has reached
-    const char *here; // its pointer
-    Effect *effect;   // if the value is one: its keys are in two tables
+    const JsonPath *path; // of the `target` key, for errors
+    Channel at;           // the value that the walk has reached
+    const char *here;     // its pointer
+    Effect *effect;       // if the value is one: its keys are in two tables
 } Walk;
 
 static void arrive(Walk *walk, Field field, void *member)
@@ -175,7 +175,7 @@ static bool is_fixed_key(const char *key)
     return false;
 }
 
-bool channel_find(Reader *reader, Scene *scene, const char *pointer, const Path *path, Channel *channel)
+bool channel_find(Reader *reader, Scene *scene, const char *pointer, const JsonPath *path, Channel *channel)
 {
     if (pointer[0] != '/')
         return reader_fail(reader, path,

@@ -13,4 +13,4 @@ typedef struct {
 
 // Everything on the way counts as given from now on. False, with an error at `path` unless the scene has
 // one there already, if the pointer leads to no number, vector or colour.
-bool channel_find(Reader *reader, Scene *scene, const char *pointer, const Path *path, Channel *channel);
+bool channel_find(Reader *reader, Scene *scene, const char *pointer, const JsonPath *path, Channel *channel);

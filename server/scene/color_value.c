@@ -36,7 +36,7 @@ static bool parse_name(const char *name, uint32_t *rgba)
     return false;
 }
 
-static bool read_color_text(Reader *reader, const char *text, const Path *path, Color *color)
+static bool read_color_text(Reader *reader, const char *text, const JsonPath *path, Color *color)
 {
     uint32_t rgba;
     if (text[0] == '#' ? parse_hex(text + 1, &rgba) : parse_name(text, &rgba)) {
@@ -55,7 +55,7 @@ static bool read_color_text(Reader *reader, const char *text, const Path *path, 
                        text);
 }
 
-bool read_color(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+bool read_color(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path, void *member)
 {
     (void)field;
     if (cJSON_IsString(json))

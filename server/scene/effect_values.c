@@ -19,7 +19,7 @@ static const char *const *effect_types(Arena *arena)
     return types.items;
 }
 
-static void read_effect(Reader *reader, const Field *type_field, const cJSON *json, const Path *path,
+static void read_effect(Reader *reader, const Field *type_field, const cJSON *json, const JsonPath *path,
                         Effect *effect)
 {
     const cJSON *type = cJSON_GetObjectItemCaseSensitive(json, "type");
@@ -42,7 +42,7 @@ static void read_effect(Reader *reader, const Field *type_field, const cJSON *js
     }
 }
 
-bool read_effects(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+bool read_effects(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path, void *member)
 {
     (void)field;
     if (!cJSON_IsArray(json))

@@ -12,7 +12,7 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool check_keys(Reader *reader, const cJSON *map, const Path *path)
+static bool check_keys(Reader *reader, const cJSON *map, const JsonPath *path)
 {
     if (!cJSON_IsObject(map))
         return reader_expected(reader, path, "an object", map);
@@ -62,7 +62,7 @@ Field uniform_field(const UserUniform *uniform)
 
 static bool read_uniform(Reader *reader, const cJSON *json, UserUniform *uniform)
 {
-    const Path *path = PATH_AT(uniform->pointer);
+    const JsonPath *path = PATH_AT(uniform->pointer);
     int length = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 0;
     if (cJSON_IsObject(json)) {
         UniformImage *picture = ARENA_NEW(reader->arena, UniformImage, 1);
@@ -82,7 +82,7 @@ static bool read_uniform(Reader *reader, const cJSON *json, UserUniform *uniform
     return value_read(reader, &field, json, path, (char *)uniform + field.offset);
 }
 
-bool read_uniforms(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+bool read_uniforms(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path, void *member)
 {
     (void)field;
     UserUniformList *uniforms = member;
@@ -103,7 +103,7 @@ bool read_uniforms(Reader *reader, const Field *field, const cJSON *json, const 
     return is_right;
 }
 
-bool read_materials(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+bool read_materials(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path, void *member)
 {
     MaterialOverrideList *overrides = member;
     if (!check_keys(reader, json, path) ||

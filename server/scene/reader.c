@@ -15,7 +15,7 @@ typedef struct TableState {
     size_t item_count; // in all lists so far
 } TableState;
 
-const char *reader_pointer(Reader *reader, const Path *path)
+const char *reader_pointer(Reader *reader, const JsonPath *path)
 {
     if (!path->parent)
         return path->key;
@@ -29,7 +29,7 @@ bool reader_has_given_up(const Reader *reader)
     return reader->problem->error_total >= MAX_ERRORS;
 }
 
-bool reader_fail(Reader *reader, const Path *path, const char *format, ...)
+bool reader_fail(Reader *reader, const JsonPath *path, const char *format, ...)
 {
     if (reader_has_given_up(reader))
         return false;
@@ -40,7 +40,7 @@ bool reader_fail(Reader *reader, const Path *path, const char *format, ...)
     return problem_at(reader->problem, reader_pointer(reader, path), "%s", message);
 }
 
-bool reader_expected(Reader *reader, const Path *path, const char *expectation, const cJSON *found)
+bool reader_expected(Reader *reader, const JsonPath *path, const char *expectation, const cJSON *found)
 {
     return reader_fail(reader, path, "expected %s, not %s", expectation, json_kind_name(found));
 }
@@ -79,7 +79,7 @@ static TableState *table_state(Reader *reader, const FieldTable *table)
 }
 
 void *reader_new_items(Reader *reader, const FieldTable *table, size_t size, const cJSON *json,
-                       const Path *path)
+                       const JsonPath *path)
 {
     size_t count = (size_t)cJSON_GetArraySize(json);
     LimitId limit = LIMIT_DECODED;
@@ -118,7 +118,7 @@ void reader_give(Reader *reader, Record record, const Field *field, const char *
     set_given(record, field);
 }
 
-static void report_unknown_key(Reader *reader, const Record *parts, size_t count, const Path *path)
+static void report_unknown_key(Reader *reader, const Record *parts, size_t count, const JsonPath *path)
 {
     const char *keys[MAX_KEYS + 1] = {0};
     size_t key_count = 0;
@@ -153,7 +153,7 @@ static void read_members(Reader *reader, Record *parts, size_t count, const cJSO
 {
     bool seen[2 + MAX_KEYS] = {0};
     for (const cJSON *value = json->child; value && !reader_has_given_up(reader); value = value->next) {
-        Path path = {.parent = PATH_AT(pointer), .key = value->string};
+        JsonPath path = {.parent = PATH_AT(pointer), .key = value->string};
         KnownKey key;
         if (!find_key(parts, count, value->string, &key)) {
             report_unknown_key(reader, parts, count, &path);
@@ -170,7 +170,7 @@ static void read_members(Reader *reader, Record *parts, size_t count, const cJSO
     }
 }
 
-bool reader_object_parts(Reader *reader, Record *parts, size_t count, const cJSON *json, const Path *path)
+bool reader_object_parts(Reader *reader, Record *parts, size_t count, const cJSON *json, const JsonPath *path)
 {
     size_t key_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -189,7 +189,8 @@ bool reader_object_parts(Reader *reader, Record *parts, size_t count, const cJSO
     return true;
 }
 
-bool reader_object(Reader *reader, const FieldTable *table, const cJSON *json, const Path *path, void *object)
+bool reader_object(Reader *reader, const FieldTable *table, const cJSON *json, const JsonPath *path,
+                   void *object)
 {
     return reader_object_parts(reader, &(Record){.table = table, .object = object}, 1, json, path);
 }

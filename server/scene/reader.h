@@ -5,15 +5,15 @@
 #include "base/json.h"
 
 // Where a value stands. It is spelt out as a JSON pointer only when one is needed.
-typedef struct Path {
-    const struct Path *parent; // NULL: `key` is a whole pointer
-    const char *key;           // NULL: `index` into a list
+typedef struct JsonPath {
+    const struct JsonPath *parent; // NULL: `key` is a whole pointer
+    const char *key;               // NULL: `index` into a list
     size_t index;
-} Path;
+} JsonPath;
 
-#define PATH_AT(pointer) (&(Path){.key = (pointer)})
-#define PATH_KEY(path, name) (&(Path){.parent = (path), .key = (name)})
-#define PATH_INDEX(path, number) (&(Path){.parent = (path), .index = (number)})
+#define PATH_AT(pointer) (&(JsonPath){.key = (pointer)})
+#define PATH_KEY(path, name) (&(JsonPath){.parent = (path), .key = (name)})
+#define PATH_INDEX(path, number) (&(JsonPath){.parent = (path), .index = (number)})
 
 // A struct with the table that describes it.
 typedef struct {
@@ -31,24 +31,26 @@ typedef struct {
 } Reader;
 
 // Writes nothing but the type's C value at `member`. False if the value was wrong.
-typedef bool ValueReader(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+typedef bool ValueReader(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                          void *member);
 
-const char *reader_pointer(Reader *reader, const Path *path);
-bool reader_fail(Reader *reader, const Path *path, const char *format, ...) PRINTF_LIKE(3); // returns false
-bool reader_expected(Reader *reader, const Path *path, const char *expectation, const cJSON *found);
+const char *reader_pointer(Reader *reader, const JsonPath *path);
+bool reader_fail(Reader *reader, const JsonPath *path, const char *format, ...)
+    PRINTF_LIKE(3); // returns false
+bool reader_expected(Reader *reader, const JsonPath *path, const char *expectation, const cJSON *found);
 bool reader_has_given_up(const Reader *reader); // after more errors than anyone would read
 
 // Room for the items of a JSON list or map. NULL, and an error, if they are over a limit.
 void *reader_new_items(Reader *reader, const FieldTable *table, size_t size, const cJSON *json,
-                       const Path *path);
+                       const JsonPath *path);
 
 // Fills the struct with its defaults and then with what `json` gives. False if that is not an object.
-bool reader_object(Reader *reader, const FieldTable *table, const cJSON *json, const Path *path,
+bool reader_object(Reader *reader, const FieldTable *table, const cJSON *json, const JsonPath *path,
                    void *object);
 
 // The same for a JSON object whose keys are spread over several structs.
-bool reader_object_parts(Reader *reader, Record *parts, size_t count, const cJSON *json, const Path *path);
+bool reader_object_parts(Reader *reader, Record *parts, size_t count, const cJSON *json,
+                         const JsonPath *path);
 
 // Makes a member count as given, and with it its object, which may have been absent.
 void reader_give(Reader *reader, Record record, const Field *field, const char *object_pointer);

@@ -9,7 +9,7 @@
 #include "scene/scene.h"
 #include "scene/suggest.h"
 
-static bool check_range(Reader *reader, const Field *field, double number, const Path *path)
+static bool check_range(Reader *reader, const Field *field, double number, const JsonPath *path)
 {
     if (fabs(number) > FLT_MAX)
         return reader_fail(reader, path, "this number is too large");
@@ -25,7 +25,8 @@ static bool check_range(Reader *reader, const Field *field, double number, const
                        field->above_min ? "and at most" : "to", field->max, unit);
 }
 
-static bool read_double(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_double(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     if (!cJSON_IsNumber(json))
         return reader_expected(reader, path, "a number", json);
@@ -35,7 +36,8 @@ static bool read_double(Reader *reader, const Field *field, const cJSON *json, c
     return true;
 }
 
-static bool read_number(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_number(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     double number = 0;
     if (!read_double(reader, field, json, path, &number))
@@ -44,7 +46,8 @@ static bool read_number(Reader *reader, const Field *field, const cJSON *json, c
     return true;
 }
 
-static bool read_int(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_int(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                     void *member)
 {
     if (!cJSON_IsNumber(json))
         return reader_expected(reader, path, "a whole number", json);
@@ -59,20 +62,23 @@ static bool read_int(Reader *reader, const Field *field, const cJSON *json, cons
     return true;
 }
 
-static bool read_index(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_index(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                       void *member)
 {
     (void)field;
     return read_int(reader, &(Field){RANGE(0, INT_MAX)}, json, path, member);
 }
 
-static bool read_bool(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_bool(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                      void *member)
 {
     (void)field;
     *(bool *)member = cJSON_IsTrue(json);
     return cJSON_IsBool(json) || reader_expected(reader, path, "true or false", json);
 }
 
-static bool read_string(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_string(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     (void)field;
     if (!cJSON_IsString(json))
@@ -81,7 +87,8 @@ static bool read_string(Reader *reader, const Field *field, const cJSON *json, c
     return true;
 }
 
-static bool read_asset(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_asset(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                       void *member)
 {
     AssetRef *asset = member;
     if (!cJSON_IsString(json))
@@ -92,7 +99,8 @@ static bool read_asset(Reader *reader, const Field *field, const cJSON *json, co
     return read_string(reader, field, json, path, &asset->reference);
 }
 
-static bool read_enum(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_enum(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                      void *member)
 {
     if (!cJSON_IsString(json))
         return reader_expected(reader, path, list_names(reader->arena, field->names, ALL_NAMES), json);
@@ -111,8 +119,8 @@ static bool read_enum(Reader *reader, const Field *field, const cJSON *json, con
 }
 
 // Reads each item of a list into an array that has room for them.
-static bool read_items(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *items,
-                       ValueReader *read, size_t item_size)
+static bool read_items(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                       void *items, ValueReader *read, size_t item_size)
 {
     bool is_right = true;
     size_t index = 0;
@@ -121,7 +129,7 @@ static bool read_items(Reader *reader, const Field *field, const cJSON *json, co
     return is_right;
 }
 
-static bool read_list_of(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_list_of(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                          void *member, ValueReader *read, size_t item_size)
 {
     if (!cJSON_IsArray(json))
@@ -135,25 +143,26 @@ static bool read_list_of(Reader *reader, const Field *field, const cJSON *json, 
 }
 
 // Steps into a list of one list, which is how OpenCV's rows and the items of its columns are written.
-static const cJSON *unwrap(const Field *field, const cJSON *json, Path *inner, const Path **path, int type)
+static const cJSON *unwrap(const Field *field, const cJSON *json, JsonPath *inner, const JsonPath **path,
+                           int type)
 {
     if (!field->as_matrix || !cJSON_IsArray(json) || !json->child || json->child->next ||
         json->child->type != type)
         return json;
-    *inner = (Path){.parent = *path};
+    *inner = (JsonPath){.parent = *path};
     *path = inner;
     return json->child;
 }
 
-static bool read_component(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_component(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                            void *member)
 {
-    Path inner;
+    JsonPath inner;
     json = unwrap(field, json, &inner, &path, cJSON_Number);
     return read_number(reader, field, json, path, member);
 }
 
-static bool read_vector_of(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_vector_of(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                            float *components, int count)
 {
     if (field->one_for_all && cJSON_IsNumber(json)) {
@@ -162,7 +171,7 @@ static bool read_vector_of(Reader *reader, const Field *field, const cJSON *json
             components[i] = components[0];
         return is_right;
     }
-    Path inner;
+    JsonPath inner;
     json = unwrap(field, json, &inner, &path, cJSON_Array);
     const char *alternative = field->one_for_all ? "a number or " : "";
     if (!cJSON_IsArray(json))
@@ -174,53 +183,58 @@ static bool read_vector_of(Reader *reader, const Field *field, const cJSON *json
     return read_items(reader, field, json, path, components, read_component, sizeof(float));
 }
 
-static bool read_vector(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_vector(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     return read_vector_of(reader, field, json, path, member, (int)(value_size(field->type) / sizeof(float)));
 }
 
-static bool read_point(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_point(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                       void *member)
 {
     return read_vector_of(reader, field, json, path, member, 2);
 }
 
-static bool read_numbers(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_numbers(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                          void *member)
 {
-    Path inner;
+    JsonPath inner;
     json = unwrap(field, json, &inner, &path, cJSON_Array);
     return read_list_of(reader, field, json, path, member, read_component, sizeof(float));
 }
 
-static bool read_indices(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_indices(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                          void *member)
 {
     return read_list_of(reader, field, json, path, member, read_index, sizeof(uint32_t));
 }
 
-static bool read_points(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_points(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     return read_list_of(reader, field, json, path, member, read_point, sizeof(vec2s));
 }
 
-static bool read_strings(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_strings(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                          void *member)
 {
     return read_list_of(reader, field, json, path, member, read_string, sizeof(const char *));
 }
 
-static bool read_object(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_object(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     return reader_object(reader, field->table, json, path, member);
 }
 
-static bool read_list(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_list(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                      void *member)
 {
     return read_list_of(reader, field, json, PATH_AT(reader_pointer(reader, path)), member, read_object,
                         field->table->size);
 }
 
-static bool read_rotation(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_rotation(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                           void *member)
 {
     int count = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 0;
@@ -241,7 +255,7 @@ static bool read_rotation(Reader *reader, const Field *field, const cJSON *json,
     return true;
 }
 
-static bool read_selector(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_selector(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                           void *member)
 {
     Selector *selector = member;
@@ -252,7 +266,7 @@ static bool read_selector(Reader *reader, const Field *field, const cJSON *json,
     return reader_expected(reader, path, "a name or an index", json);
 }
 
-static bool read_listed_pass(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_listed_pass(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                              void *member)
 {
     PassList *passes = member;
@@ -265,7 +279,8 @@ static bool read_listed_pass(Reader *reader, const Field *field, const cJSON *js
     return true;
 }
 
-static bool read_passes(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+static bool read_passes(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
+                        void *member)
 {
     *(PassList *)member = (PassList){.is_list = cJSON_IsArray(json)};
     if (!cJSON_IsArray(json))
@@ -276,7 +291,7 @@ static bool read_passes(Reader *reader, const Field *field, const cJSON *json, c
 }
 
 // The type of the values depends on the animation's target, so they are read once that is known.
-static bool read_keyframes(Reader *reader, const Field *field, const cJSON *json, const Path *path,
+static bool read_keyframes(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path,
                            void *member)
 {
     (void)field;
@@ -316,7 +331,7 @@ static const struct {
     [FIELD_KEYFRAMES] = {read_keyframes, sizeof(Keyframes)},
 };
 
-bool value_read(Reader *reader, const Field *field, const cJSON *json, const Path *path, void *member)
+bool value_read(Reader *reader, const Field *field, const cJSON *json, const JsonPath *path, void *member)
 {
     return value_types[field->type].read(reader, field, json, path, member);
 }

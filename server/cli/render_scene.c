@@ -1,0 +1,149 @@
+#include "cli/render_scene.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MODEL_PICTURE_SIDE = 1024, TURNTABLE_FRAMES = 72, DEFAULT_FPS = 24, DEFAULT_AZIMUTH = 30 };
+
+static const char product_shot[] = "{\"environment\": {\"preset\": \"studio\"},"
+                                   " \"objects\": [{\"normalize\": {\"size\": 1, \"anchor\": \"bottom\"}},"
+                                   "   {\"shape\": \"plane\", \"position\": [0, -0.0005, 0], \"scale\": 4,"
+                                   "    \"material\": {\"type\": \"shadow_catcher\"}}]}";
+
+// NULL if the key is absent or null, as is everything in a NULL object.
+static cJSON *member(const cJSON *object, const char *key)
+{
+    cJSON *value = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNull(value) ? NULL : value;
+}
+
+// Takes `value`, and returns it if it could be set.
+static cJSON *set(cJSON *object, const char *key, cJSON *value)
+{
+    if (!cJSON_IsObject(object)) {
+        cJSON_Delete(value);
+        return NULL;
+    }
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    cJSON_AddItemToObject(object, key, value);
+    return value;
+}
+
+static cJSON *section(cJSON *object, const char *key)
+{
+    return member(object, key) ? member(object, key) : set(object, key, cJSON_CreateObject());
+}
+
+static double number_or(const cJSON *object, const char *key, double fallback)
+{
+    const cJSON *value = member(object, key);
+    return value && cJSON_IsNumber(value) ? value->valuedouble : fallback;
+}
+
+static const char *text_or(const cJSON *object, const char *key, const char *fallback)
+{
+    const char *text = cJSON_GetStringValue(member(object, key));
+    return text ? text : fallback;
+}
+
+cJSON *scene_around_model(const char *reference, const SceneFlags *flags)
+{
+    cJSON *scene = allocated(cJSON_Parse(product_shot));
+    set(cJSON_GetArrayItem(member(scene, "objects"), 0), "model", cJSON_CreateString(reference));
+    int side = MAX(flags->width, flags->height);
+    set(section(scene, "output"), "width", cJSON_CreateNumber(side ? side : MODEL_PICTURE_SIDE));
+    set(section(scene, "output"), "height", cJSON_CreateNumber(side ? side : MODEL_PICTURE_SIDE));
+    return scene;
+}
+
+// One side alone keeps the aspect that the scene had.
+static void apply_size(cJSON *output, const SceneFlags *flags)
+{
+    double aspect = number_or(output, "width", 0) / number_or(output, "height", 0);
+    const char *const keys[] = {"width", "height"};
+    int sides[] = {flags->width, flags->height};
+    double scaled[] = {flags->height * aspect, flags->width / aspect};
+    for (int i = 0; i < 2; i++) {
+        double side = sides[i] ? sides[i] : isnormal(aspect) ? fmax(round(scaled[i]), 1) : 0;
+        set(output, keys[i], side ? cJSON_CreateNumber(side) : cJSON_CreateNull());
+    }
+}
+
+// The turn ends a frame after the last, so that the loop has no frame twice.
+static void add_turntable(cJSON *scene)
+{
+    cJSON *sequence = section(scene, "sequence");
+    if (!member(sequence, "frames"))
+        set(sequence, "frames", cJSON_CreateNumber(TURNTABLE_FRAMES));
+    double start = number_or(scene, "time", 0);
+    double duration = number_or(sequence, "frames", 0) / number_or(sequence, "fps", DEFAULT_FPS);
+    double azimuth = number_or(member(member(scene, "camera"), "orbit"), "azimuth", DEFAULT_AZIMUTH);
+    cJSON *animation = cJSON_CreateObject();
+    set(animation, "target", cJSON_CreateString("/camera/orbit/azimuth"));
+    cJSON *keys = set(animation, "keys", cJSON_CreateArray());
+    cJSON_AddItemToArray(keys, cJSON_CreateDoubleArray((double[]){start, azimuth}, 2));
+    cJSON_AddItemToArray(keys, cJSON_CreateDoubleArray((double[]){start + duration, azimuth + 360}, 2));
+    if (!member(scene, "animations"))
+        set(scene, "animations", cJSON_CreateArray());
+    if (cJSON_IsArray(member(scene, "animations")))
+        cJSON_AddItemToArray(member(scene, "animations"), animation);
+    else
+        cJSON_Delete(animation);
+}
+
+// A format, "tar", or NULL if the extension is none of ours.
+static const char *kind_of_path(const char *path)
+{
+    static const char *const kinds[][2] = {{".png", "png"},   {".apng", "png"},  {".jpg", "jpeg"},
+                                           {".jpeg", "jpeg"}, {".webp", "webp"}, {".tar", "tar"}};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(kinds); i++)
+        if (strcasecmp(extension, kinds[i][0]) == 0)
+            return kinds[i][1];
+    return NULL;
+}
+
+static const char *kind_of_reply(const cJSON *scene, bool is_numbered)
+{
+    const cJSON *output = member(scene, "output");
+    const char *container = text_or(member(scene, "sequence"), "container", "apng");
+    if (cJSON_IsArray(member(output, "pass")))
+        return "tar";
+    return is_numbered || strcasecmp(container, "apng") == 0 ? text_or(output, "format", "png") : container;
+}
+
+static void apply_extension(cJSON *scene, const SceneFlags *flags, Problem *problem)
+{
+    cJSON *sequence = member(scene, "sequence");
+    const char *kind = kind_of_path(flags->output);
+    bool is_tar = kind && strcmp(kind, "tar") == 0;
+    if (sequence && !member(sequence, "container") && (is_tar || flags->is_numbered))
+        set(sequence, "container", cJSON_CreateString("tar"));
+    if (!kind)
+        return;
+    if (!is_tar && !member(member(scene, "output"), "format"))
+        set(section(scene, "output"), "format", cJSON_CreateString(kind));
+    const char *reply = kind_of_reply(scene, flags->is_numbered);
+    if (strcasecmp(reply, kind) != 0)
+        place_warn((Place){.problem = problem}, "%s gets \"%s\", as the scene asks, despite its extension",
+                   flags->output, reply);
+}
+
+bool scene_apply_flags(cJSON *scene, const SceneFlags *flags, Problem *problem)
+{
+    if (flags->width || flags->height)
+        apply_size(section(scene, "output"), flags);
+    if (!isnan(flags->time))
+        set(scene, "time", cJSON_CreateNumber(flags->time));
+    if (flags->frames)
+        set(section(scene, "sequence"), "frames", cJSON_CreateNumber(flags->frames));
+    if (flags->fps)
+        set(section(scene, "sequence"), "fps", cJSON_CreateNumber(flags->fps));
+    if (flags->turntable)
+        add_turntable(scene);
+    apply_extension(scene, flags, problem);
+    if (flags->is_numbered && cJSON_IsArray(member(member(scene, "output"), "pass")))
+        return problem_at(problem, "/output/pass", "a list of passes goes to a tar, not to numbered frames");
+    return true;
+}

@@ -1,0 +1,94 @@
+#include "job/engine.h"
+
+#include <stdlib.h>
+
+#include "job/fog_map_job.h"
+
+Engine *engine_start(const EngineOptions *options, Problem *problem)
+{
+    Gpu *gpu = gpu_open(options->device, options->require_gpu, problem);
+    if (!gpu)
+        return NULL;
+    Engine *engine = allocated(malloc(sizeof *engine));
+    *engine = (Engine){.gpu = gpu, .allow_shaders = options->allow_shaders};
+    return engine;
+}
+
+const char *engine_renderer_name(const Engine *engine)
+{
+    return engine->gpu->renderer_name;
+}
+
+void engine_stop(Engine *engine)
+{
+    cache_trim(&engine->cache, 0); // its entries hold GL objects
+    gpu_close(engine->gpu);
+    free(engine);
+}
+
+bool job_with_frame(Job *job, Scene *scene, int number, FrameUse *use, void *context)
+{
+    Engine *engine = job->engine;
+    Arena arena = {0};
+    RenderContext render = {
+        .gpu = engine->gpu,
+        .cache = &engine->cache,
+        .assets = job->assets,
+        .arena = &arena,
+        .problem = job->problem,
+        .allow_shaders = engine->allow_shaders,
+    };
+    double start = clock_ms();
+    scene_set_time(scene, scene_frame_time(scene, number));
+    Frame *frame = frame_plan(&render, scene);
+    job->stats->assets_ms += clock_ms() - start;
+    bool is_done = frame && (!use || use(job, frame, context));
+    job->stats->effect_passes += render.effect_passes;
+    gpu_end_frame(engine->gpu);
+    arena_free(&arena);
+    cache_trim(&engine->cache, limits[LIMIT_CACHE].value);
+    return is_done;
+}
+
+static bool run_scene_job(Job *job)
+{
+    const JobRequest *request = job->request;
+    double start = clock_ms();
+    Scene *scene = request->scene ? scene_read_tree(request->scene, &job->arena, job->problem)
+                                  : scene_read(request->json, &job->arena, job->problem);
+    job->stats->parse_ms = clock_ms() - start;
+    return scene && (request->kind == JOB_RENDER ? job_render(job, scene) : job_validate(job, scene));
+}
+
+bool job_run(Engine *engine, const JobRequest *request, const JobSink *sink, JobStats *stats,
+             Problem *problem)
+{
+    Cache *cache = &engine->cache;
+    const Gpu *gpu = engine->gpu;
+    JobStats before = {.cache_hits = cache->hits,
+                       .cache_misses = cache->misses,
+                       .programs_compiled = gpu->programs_compiled,
+                       .targets_created = gpu->targets_created};
+    *stats = (JobStats){0};
+    Job job = {.engine = engine,
+               .request = request,
+               .sink = sink,
+               .stats = stats,
+               .problem = problem,
+               .assets = assets_open(&request->sources, cache)};
+    bool is_done = request->kind == JOB_RENDER || request->kind == JOB_VALIDATE
+                       ? run_scene_job(&job)
+                       : fog_map_job_run(request, job.assets, &job.arena, sink, problem);
+    if (!is_done && problem->error_total == 0)
+        problem_fail(problem, STATUS_INTERNAL, "the reply could not be written");
+    assets_close(job.assets);
+    arena_free(&job.arena);
+    cache_trim(cache, limits[LIMIT_CACHE].value);
+
+    stats->cache_hits = cache->hits - before.cache_hits;
+    stats->cache_misses = cache->misses - before.cache_misses;
+    stats->cache_bytes = cache->size;
+    stats->programs_compiled = gpu->programs_compiled - before.programs_compiled;
+    stats->targets_created = gpu->targets_created - before.targets_created;
+    return is_done;
+}

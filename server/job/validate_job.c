@@ -1,0 +1,98 @@
+// Does all of a render but the drawing, and reports the bounds and the camera that it would use.
+#include "job/engine.h"
+#include "scene/tables.h"
+
+static void add_float(cJSON *object, const char *key, float value)
+{
+    cJSON_AddItemToObject(object, key, json_create_float(value));
+}
+
+static void add_vector(cJSON *object, const char *key, vec3s value)
+{
+    cJSON_AddItemToObject(object, key, json_create_floats(value.raw, 3));
+}
+
+static void add_size(cJSON *object, const View *view)
+{
+    cJSON_AddNumberToObject(object, "width", view->width);
+    cJSON_AddNumberToObject(object, "height", view->height);
+}
+
+static void add_intrinsics(cJSON *camera, const View *view)
+{
+    cJSON *intrinsics = cJSON_AddObjectToObject(camera, "intrinsics");
+    add_float(intrinsics, "fx", view->focal.x);
+    add_float(intrinsics, "fy", view->focal.y);
+    add_float(intrinsics, "cx", view->center.x - 0.5f);
+    add_float(intrinsics, "cy", view->center.y - 0.5f);
+    add_size(intrinsics, view);
+    if (view->is_distorted)
+        cJSON_AddItemToObject(intrinsics, "distortion",
+                              json_create_floats(view->distortion, DISTORTION_TERMS));
+}
+
+// A lens that the scene gave is repeated as it was written, without the rounding of a way there and back.
+static void add_lens(cJSON *camera, const View *view, const SceneCamera *given)
+{
+    cJSON_AddStringToObject(camera, "projection", view->orthographic ? "orthographic" : "perspective");
+    bool is_centred = view->center.x * 2 == (float)view->width && view->center.y * 2 == (float)view->height;
+    double span = (double)view->height / view->focal.y;
+    if (view->orthographic)
+        add_float(camera, "view_height", GIVEN(given, view_height) ? given->view_height : span);
+    else if (GIVEN(given, intrinsics) || !is_centred || view->focal.x != view->focal.y)
+        add_intrinsics(camera, view);
+    else
+        add_float(camera, "fov", GIVEN(given, from_model) ? atan(span / 2) * 360 / M_PI : given->fov);
+}
+
+// In a scene's own keys: put into the scene, it gives the same view.
+static void add_camera(cJSON *report, const View *view, const SceneCamera *given)
+{
+    cJSON *camera = cJSON_AddObjectToObject(report, "camera");
+    add_vector(camera, "position", view->position);
+    add_vector(camera, "target", view->target);
+    bool is_level = fabsf(view->right.y) < 1e-6f && view->up.y > 1e-3f;
+    add_vector(camera, "up", is_level ? (vec3s){{0, 1, 0}} : view->up);
+    add_lens(camera, view, given);
+    add_float(camera, "near", view->near);
+    add_float(camera, "far", view->far);
+    if (GIVEN(given, tone_mapping))
+        cJSON_AddStringToObject(camera, "tone_mapping",
+                                field_find(&camera_table, "tone_mapping")->names[given->tone_mapping]);
+    if (GIVEN(given, exposure))
+        add_float(camera, "exposure", given->exposure);
+}
+
+static bool write_report(Job *job, Frame *frame, void *text)
+{
+    (void)job;
+    cJSON *report = cJSON_CreateObject();
+    if (bounds_is_empty(frame->bounds)) {
+        cJSON_AddNullToObject(report, "bounds");
+    } else {
+        cJSON *bounds = cJSON_AddObjectToObject(report, "bounds");
+        add_vector(bounds, "min", frame->bounds.min);
+        add_vector(bounds, "max", frame->bounds.max);
+    }
+    add_camera(report, &frame->view, &frame->scene->camera);
+    add_size(cJSON_AddObjectToObject(report, "output"), &frame->view);
+    json_write(report, false, text);
+    cJSON_Delete(report);
+    return true;
+}
+
+bool job_validate(Job *job, Scene *scene)
+{
+    const JobSink *sink = job->sink;
+    Buffer report = {0};
+    bool is_done = job_with_frame(job, scene, 0, write_report, &report);
+    // Only an animation can make a later frame fail where the first did not.
+    for (int frame = 1; is_done && scene->animations.count && frame < scene->sequence.frames; frame++)
+        is_done = job_with_frame(job, scene, frame, NULL, NULL);
+    is_done =
+        is_done &&
+        sink->begin(sink->context, &(JobReplyHead){.status = STATUS_OK, .media_type = "application/json"}) &&
+        sink->write(sink->context, buffer_bytes(&report), 0);
+    buffer_free(&report);
+    return is_done;
+}
