@@ -12,6 +12,7 @@ static const struct {
     const char *summary; // NULL keeps it out of the help
 } commands[] = {
     {"info", command_info, "show the devices, the renderer, and what is missing"},
+    {"reference", command_reference, "print the keys of scenes and effects, or the JSON Schema"},
 };
 
 static void print_help(FILE *stream)
