@@ -64,3 +64,28 @@ const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectang
     pass_vec2(pass, "density", (vec2s){{photo->grid.width / size.x, photo->grid.height / size.y}});
     return pass->result;
 }
+
+vec2s plan_quarter_texel(const EffectPlan *plan, int texel_size)
+{
+    float pixels = texel_size > 1 ? texel_size / 4.0f : 0;
+    return (vec2s){{pixels / plan->scene->width, pixels / plan->scene->height}};
+}
+
+static const Picture *smooth_by_depth(EffectPlan *plan, const Picture *coarse, vec2s direction)
+{
+    EffectPass *pass = plan_pass(plan, "smoothed", coarse->grid);
+    pass->library = "smooth_by_depth";
+    pass_read(pass, "coarse", coarse);
+    pass_vec2(pass, "direction", direction);
+    return pass->result;
+}
+
+void plan_by_depth(EffectPlan *plan, EffectPass *pass)
+{
+    vec2s scale = glms_vec2_divs((vec2s){{1, plan->scene->focus_depth}}, plan->scene->focus_span);
+    pass_read(pass, "depth", plan_picture(plan, (Picture){.kind = PICTURE_DEPTH}));
+    pass_vec2(pass, "depth_scale", scale);
+    const Picture *rows = smooth_by_depth(plan, pass->result, (vec2s){{1, 0}});
+    pass_read(plan->apply, "coarse", smooth_by_depth(plan, rows, (vec2s){{0, 1}}));
+    pass_vec2(plan->apply, "depth_scale", scale);
+}

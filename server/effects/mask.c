@@ -36,10 +36,10 @@ void mask_plan(EffectPlan *plan, const EffectMask *mask)
 
     const Picture *pictures = plan_pictures(plan, mask);
     if (pictures) {
-        bool is_soft = mask->feather > 0;
+        bool is_soft = GIVEN(mask, feather) || mask->feather > 0; // a value alone never changes the passes
         pass_read(pass, "pictures",
                   is_soft ? plan_gaussian(plan, pictures, mask->feather / FEATHER_SIGMAS) : pictures);
-        pass_float(pass, "tail", is_soft ? FEATHER_TAIL : 0);
+        pass_float(pass, "tail", mask->feather > 0 ? FEATHER_TAIL : 0);
     }
     if (mask->shapes.count) {
         Picture shapes = {.kind = PICTURE_SHAPES, .shapes = mask->shapes, .feather = mask->feather};

@@ -29,12 +29,23 @@ Place plan_place(const EffectPlan *plan, const char *key)
     return key_place(&plan->effect->origin, key, plan->problem);
 }
 
+static void check_object(const EffectPlan *plan, const char *name, Place place)
+{
+    if (!plan->scene->has_object(plan->scene->renderer, name))
+        place_fail(place, "no object is named \"%s\"", name);
+}
+
 void plan_check_objects(const EffectPlan *plan, StringList names, Place place)
 {
     for (size_t i = 0; i < names.count; i++)
-        if (!plan->scene->has_object(plan->scene->renderer, names.items[i]))
-            problem_at(place.problem, arena_printf(plan->arena, "%s/%zu", place.pointer, i),
-                       "no object is named \"%s\"", names.items[i]);
+        check_object(plan, names.items[i],
+                     (Place){place.problem, arena_printf(plan->arena, "%s/%zu", place.pointer, i), NULL});
+}
+
+Bounds plan_object_bounds(const EffectPlan *plan, const char *name, const char *key)
+{
+    check_object(plan, name, plan_place(plan, key));
+    return plan->scene->bounds_of(plan->scene->renderer, (StringList){&name, 1});
 }
 
 float plan_share(const EffectPlan *plan, float share)

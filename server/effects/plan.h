@@ -88,6 +88,10 @@ Place plan_place(const EffectPlan *plan, const char *key);
 // Reports those of the names, a list at `place`, that no object has.
 void plan_check_objects(const EffectPlan *plan, StringList names, Place place);
 
+// The world bounds of the object that the effect's `key` names. Empty if it is hidden or, with a report,
+// absent.
+Bounds plan_object_bounds(const EffectPlan *plan, const char *name, const char *key);
+
 // A share of the frame's shorter side, in pixels: for defaults that look the same at any output size.
 float plan_share(const EffectPlan *plan, float share);
 

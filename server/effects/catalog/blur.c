@@ -20,6 +20,12 @@ static void check(const void *settings, Problem *problem)
     limit_allows(LIMIT_BLUR_ROUNDS, blur->iterations, key_place(&blur->origin, "iterations", problem));
 }
 
+static const FieldTable table = {
+    "blur",
+    "Rounds of a horizontal and a vertical pass of five taps, as Unity's classic blur has them. "
+    "For a wide blur, `gaussian_blur` is smoother and much faster.",
+    FIELDS(Blur, fields), .check = check};
+
 static void set_taps(EffectPass *pass, const Picture *source, float x, float y)
 {
     pass_read(pass, "source", source);
@@ -48,11 +54,6 @@ static void plan_blur(EffectPlan *plan, const void *settings)
 
 const EffectDescriptor blur_effect = {
     .type = "blur",
-    .settings =
-        &(const FieldTable){
-            "blur",
-            "Rounds of a horizontal and a vertical pass of five taps, as Unity's classic blur has them. "
-            "For a wide blur, `gaussian_blur` is smoother and much faster.",
-            FIELDS(Blur, fields), .check = check},
+    .settings = &table,
     .plan = plan_blur,
 };

@@ -36,13 +36,34 @@ static const Field fields[] = {
      .help = "Fogs the background as if it were infinitely far. False spares it."},
 };
 
+extern const EffectDescriptor fog_effect;
+
 static void check(const void *settings, Problem *problem)
 {
     const Fog *fog = settings;
     if (GIVEN(fog, start) && GIVEN(fog, end) && fog->end <= fog->start)
         place_fail(key_place(&fog->origin, "end", problem), "must be greater than \"start\" (%g)",
                    fog->start);
+
+    // Only a warning, so that a mode can be tried out without taking the others' keys away.
+    bool is_linear = fog->mode == FOG_LINEAR, is_threshold = fog->mode == FOG_THRESHOLD,
+         is_height = fog->mode == FOG_HEIGHT;
+    const struct {
+        const char *key;
+        bool is_used;
+    } keys[] = {
+        {"start", is_linear},        {"end", is_linear},           {"density", !is_linear && !is_threshold},
+        {"threshold", is_threshold}, {"multiplier", is_threshold}, {"height", is_height},
+        {"falloff", is_height}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!keys[i].is_used &&
+            origin_has(&fog->origin, field_find(fog_effect.settings, keys[i].key)->offset))
+            place_warn(key_place(&fog->origin, keys[i].key, problem), "%s fog does not use \"%s\"",
+                       modes[fog->mode], keys[i].key);
 }
+
+static const FieldTable table = {"fog", "Mixes toward a colour with depth, and leaves alpha alone.",
+                                 FIELDS(Fog, fields), .check = check};
 
 static void plan_linear(EffectPlan *plan, const Fog *fog)
 {
@@ -73,8 +94,7 @@ static void plan_fog(EffectPlan *plan, const void *settings)
 
 const EffectDescriptor fog_effect = {
     .type = "fog",
-    .settings = &(const FieldTable){"fog", "Mixes toward a colour with depth, and leaves alpha alone.",
-                                    FIELDS(Fog, fields), .check = check},
+    .settings = &table,
     .plan = plan_fog,
     .reads_depth = true,
     .can_lead = true,

@@ -10,6 +10,10 @@ static const Field fields[] = {
      .help = "The standard deviation. By default, 1% of the frame's shorter side."},
 };
 
+static const FieldTable table = {
+    "gaussian_blur", "A Gaussian blur, clamped at the edges. A wide one costs no more than a narrow one.",
+    FIELDS(GaussianBlur, fields)};
+
 static void plan_gaussian_blur(EffectPlan *plan, const void *settings)
 {
     const GaussianBlur *blur = settings;
@@ -19,10 +23,6 @@ static void plan_gaussian_blur(EffectPlan *plan, const void *settings)
 
 const EffectDescriptor gaussian_blur_effect = {
     .type = "gaussian_blur",
-    .settings =
-        &(const FieldTable){
-            "gaussian_blur",
-            "A Gaussian blur, clamped at the edges. A wide one costs no more than a narrow one.",
-            FIELDS(GaussianBlur, fields)},
+    .settings = &table,
     .plan = plan_gaussian_blur,
 };

@@ -63,6 +63,10 @@ static void check(const void *settings, Problem *problem)
         problem_at(problem, overlay->origin.pointer, "an overlay needs \"color\" or \"image\"");
 }
 
+static const FieldTable table = {"overlay",
+                                 "Lays a colour or an image over the frame, mixing sRGB values as CSS does.",
+                                 FIELDS(Overlay, fields), .check = check};
+
 static void plan_overlay(EffectPlan *plan, const void *settings)
 {
     const Overlay *overlay = settings;
@@ -85,10 +89,7 @@ static void plan_overlay(EffectPlan *plan, const void *settings)
 
 const EffectDescriptor overlay_effect = {
     .type = "overlay",
-    .settings =
-        &(const FieldTable){"overlay",
-                            "Lays a colour or an image over the frame, mixing sRGB values as CSS does.",
-                            FIELDS(Overlay, fields), .check = check},
+    .settings = &table,
     .example = "{\"color\": \"#ff8a3d\", \"blend\": \"overlay\", \"opacity\": 0.8}",
     .plan = plan_overlay,
     .mixes_srgb = true,

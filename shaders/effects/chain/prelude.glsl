@@ -3,20 +3,31 @@
 #include "common/pixel.glsl"
 #include "common/view.glsl"
 
+// Pictures hold half floats, which end a little above this.
+const float MOST_LIGHT = 6e4;
+
 // The sRGB curve goes on as a straight line above white, so that bright light survives the way there and back.
 const float SRGB_SLOPE_AT_WHITE = 0.4396;
 
-// From linear to sRGB-encoded, and back. Both are premultiplied.
+vec3 encode_light(vec3 light)
+{
+    return linear_to_srgb(clamp(light, 0.0, 1.0)) + max(light - 1.0, 0.0) * SRGB_SLOPE_AT_WHITE;
+}
+
+vec3 decode_light(vec3 encoded)
+{
+    return srgb_to_linear(clamp(encoded, 0.0, 1.0)) + max(encoded - 1.0, 0.0) * (1.0 / SRGB_SLOPE_AT_WHITE);
+}
+
+// The same for premultiplied colour.
 vec4 to_encoded(vec4 color)
 {
-    vec3 light = max(unpremultiply(color).rgb, 0.0), within = min(light, 1.0);
-    return premultiply(vec4(linear_to_srgb(within) + (light - within) * SRGB_SLOPE_AT_WHITE, color.a));
+    return premultiply(vec4(encode_light(unpremultiply(color).rgb), color.a));
 }
 
 vec4 from_encoded(vec4 color)
 {
-    vec3 encoded = max(unpremultiply(color).rgb, 0.0), within = min(encoded, 1.0);
-    return premultiply(vec4(srgb_to_linear(within) + (encoded - within) / SRGB_SLOPE_AT_WHITE, color.a));
+    return premultiply(vec4(decode_light(unpremultiply(color).rgb), color.a));
 }
 
 float brightest(vec3 light)

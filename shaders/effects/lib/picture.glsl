@@ -21,3 +21,11 @@ vec4 fetch_clamped(sampler2D picture, ivec2 texel)
 {
     return texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0);
 }
+
+// Of four bilinear taps, on the diagonals.
+vec4 mean_of_four(sampler2D picture, vec2 uv, vec2 spread)
+{
+    vec2 across = vec2(spread.x, -spread.y);
+    return 0.25 * (textureLod(picture, uv - spread, 0.0) + textureLod(picture, uv + spread, 0.0) +
+                   textureLod(picture, uv - across, 0.0) + textureLod(picture, uv + across, 0.0));
+}

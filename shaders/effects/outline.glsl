@@ -1,0 +1,98 @@
+// A shape's texel is (cover, ...). How much of it is uncovered says how far the edge lies beyond it, which
+// antialiases the line.
+#include "effects/lib/picture.glsl"
+
+uniform sampler2D fx_ids, fx_shape, fx_seen, fx_nearest, fx_drawn, fx_blurred;
+uniform vec4 fx_blurred_map;
+uniform float fx_gain;
+
+const float fx_nowhere = 1000.0;
+
+float fx_id_at(ivec2 pixel)
+{
+    vec4 bytes = fetch_clamped(fx_ids, pixel);
+    return round(bytes.r * 255.0) + 256.0 * round(bytes.g * 255.0) + round(bytes.a);
+}
+
+// Where objects meet, the line lies outside the one with the higher id. r: that one's smoothed cover, or 0
+// away from borders. g: its id. b: the pixel's own id.
+vec4 fx_borders(vec2 uv)
+{
+    float ids[9], highest = 0.0, cover = 0.0;
+    for (int i = 0; i < 9; i++) {
+        ids[i] = fx_id_at(ivec2(gl_FragCoord.xy) + ivec2(i % 3, i / 3) - 1);
+        highest = max(highest, ids[i]);
+    }
+    for (int i = 0; i < 9; i++)
+        cover += ids[i] == highest ? float((i % 3 == 1 ? 2 : 1) * (i / 3 == 1 ? 2 : 1)) / 16.0 : 0.0;
+    // Half floats hold whole numbers up to 2048, so the ids are kept modulo that.
+    return vec4(cover < 1.0 ? cover : 0.0, mod(highest, 2048.0), mod(ids[4], 2048.0), 0.0);
+}
+
+float fx_inset(float cover)
+{
+#if fx_by_id
+    return cover > 0.0 ? (1.0 - cover) * (4.0 / 3.0) : fx_nowhere;
+#else
+    return cover > 0.0 ? 1.0 - cover : fx_nowhere;
+#endif
+}
+
+// Of the shape's nearest texel in this row: the offset to it, its inset, and its object.
+vec4 fx_rows(vec2 uv)
+{
+    vec3 nearest = vec3(0.0, fx_nowhere, 0.0);
+    for (float x = -ceil(max(fx_width, 1.0)); x <= ceil(max(fx_width, 1.0)); x++) {
+        vec2 texel = fetch_clamped(fx_shape, ivec2(gl_FragCoord.xy) + ivec2(x, 0)).rg;
+        vec3 found = vec3(x, fx_inset(texel.r), texel.g);
+        nearest = abs(found.x) + found.y < abs(nearest.x) + nearest.y ? found : nearest;
+    }
+    return vec4(nearest, 0.0);
+}
+
+// r: the line. g: a line at least a pixel wide, to glow. b: the part of that which is around hidden parts.
+// a: the shape itself.
+vec4 fx_line(vec2 uv)
+{
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 nearest = vec4(0.0, 0.0, fx_nowhere, 0.0); // offset, distance, object
+    for (float y = -ceil(max(fx_width, 1.0)); y <= ceil(max(fx_width, 1.0)); y++) {
+        vec3 row = fetch_clamped(fx_nearest, pixel + ivec2(0, y)).xyz;
+        vec4 found = vec4(row.x, y, length(vec2(row.x, y)) + row.y, row.z);
+        nearest = found.z < nearest.z ? found : nearest;
+    }
+    vec4 own = fetch(fx_shape);
+#if fx_by_id
+    float inside = own.r > 0.0 ? clamp(2.0 * own.r - 0.5, 0.0, 1.0) : float(own.b == nearest.w && nearest.z < fx_nowhere);
+#else
+    float inside = own.r;
+#endif
+    vec2 lines = clamp(vec2(fx_width, max(fx_width, 1.0)) + 1.0 - nearest.z, 0.0, 1.0);
+    lines = max(lines - inside, 0.0);
+    float hidden = 0.0;
+#if fx_through_walls
+    ivec2 edge = pixel + ivec2(nearest.xy);
+    hidden = 1.0 - min(fetch_clamped(fx_seen, edge).r / max(fetch_clamped(fx_shape, edge).r, 1e-3), 1.0);
+#endif
+    return vec4(lines, lines.y * hidden, inside);
+}
+
+vec4 fx_paint(vec4 drawn)
+{
+    return mix(fx_color, fx_hidden_color, drawn.b / max(drawn.g, 1e-6));
+}
+
+vec4 fx_apply(vec4 color, Pixel pixel)
+{
+    vec4 drawn = fetch(fx_drawn);
+#if fx_has_glow
+    vec4 blurred = tap(fx_blurred, fx_blurred_map, pixel.uv);
+    vec4 glow = fx_paint(blurred) * (min(blurred.g * fx_gain, 1.0) * (1.0 - drawn.a));
+    color = glow + color * (1.0 - glow.a);
+#endif
+    // The line lies beside the shape within an edge pixel, not over it, so their covers add.
+    vec4 line = fx_paint(drawn) * drawn.r;
+    float beside = min(line.a, 1.0 - color.a), over = line.a - beside;
+    float kept = mix(1.0 - line.a, 1.0 - over / max(color.a, 1e-6), min(4.0 * drawn.a, 1.0));
+    return line + color * kept;
+}
