@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  egl glesv2 libmicrohttpd libcjson libpng libisal libdeflate libturbojpeg libjpeg libexif libwebp libwebpdemux
+  egl glesv2 libmicrohttpd libcjson libpng libisal libdeflate libjpeg libexif libwebp libwebpdemux
   lcms2 nettle libseccomp)
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 find_library(DRACO draco REQUIRED)
@@ -28,4 +28,5 @@ target_link_libraries(blitd_core PUBLIC PkgConfig::LIBRARIES ${MESHOPTIMIZER} ${
 add_executable(blitd cli/main.c)
 target_link_libraries(blitd PRIVATE blitd_core)
 set_target_properties(blitd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS blitd)
+
+add_subdirectory(packaging)

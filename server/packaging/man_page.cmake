@@ -1,0 +1,16 @@
+# Writes `page`.gz from blitd.1.in and from what `program` says of each command, so that the two cannot differ.
+
+execute_process(COMMAND ${program} --help OUTPUT_VARIABLE overview COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n  [a-z]+ " names "${overview}")
+set(commands "")
+foreach(name ${names})
+  string(STRIP "${name}" name)
+  execute_process(COMMAND ${program} ${name} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "\\e" help "${help}")
+  string(REPLACE "-" "\\-" help "${help}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" help "${help}")
+  string(APPEND commands ".SS ${name}\n.nf\n${help}.fi\n")
+endforeach()
+string(STRIP "${commands}" commands)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/blitd.1.in ${page} @ONLY)
+execute_process(COMMAND gzip -9nf ${page} COMMAND_ERROR_IS_FATAL ANY)

@@ -1,0 +1,64 @@
+// Building and finding elements. Strings always become text nodes, never markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function find(id, type) {
+  const node = document.getElementById(id);
+  if (!(node instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
+  return node;
+}
+
+/**
+ * @param {string} icon the id of a symbol in index.html, less "icon-"
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function iconButton(icon, label, onclick) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  svg.appendChild(document.createElementNS(namespace, "use")).setAttribute("href", `#icon-${icon}`);
+  return element(
+    "button",
+    { type: "button", className: "icon", title: label, ariaLabel: label, onclick },
+    svg,
+  );
+}
+
+/**
+ * "depth_of_field" as "Depth of field".
+ * @param {string} key
+ */
+export function titleOf(key) {
+  return key.replace(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/**
+ * Shows a passing message.
+ * @param {string} message
+ */
+export function toast(message) {
+  const note = element("p", { onanimationend: () => note.remove() }, message);
+  find("toast", HTMLElement).replaceChildren(note);
+}
+
+/** @param {unknown} error */
+export function toastError(error) {
+  toast(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,56 @@
+// The slider for `time`, and playing it.
+
+import { find } from "./dom.js";
+import { setValue } from "./json-text.js";
+
+const DEFAULT_SECONDS = 10; // models and shaders can move without the scene saying for how long
+
+/** @param {import("./editor.js").Scene} scene */
+function durationOf({ animations, sequence }) {
+  const keys = [animations].flat().flatMap((animation) => animation?.keys ?? []);
+  const ends = [sequence?.frames / (sequence?.fps ?? 24), ...keys.map((key) => key?.[0])];
+  return ends.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0) || DEFAULT_SECONDS;
+}
+
+/** @param {import("./editor.js").Editor} editor */
+export function startTimeline(editor) {
+  const slider = find("time", HTMLInputElement);
+  const play = find("play", HTMLButtonElement);
+  let animationFrame = 0;
+
+  /** @param {number} seconds @param {import("./editor.js").Change} change */
+  function setTime(seconds, change) {
+    editor.edit((text) => setValue(text, ["time"], Number(seconds.toFixed(2))), change);
+  }
+
+  function pause() {
+    cancelAnimationFrame(animationFrame);
+    play.ariaPressed = "false";
+  }
+
+  function start() {
+    const origin = performance.now() - slider.valueAsNumber * 1000;
+    const advance = () => {
+      animationFrame = requestAnimationFrame(advance);
+      setTime(((performance.now() - origin) / 1000) % Number(slider.max), "dragging");
+    };
+    play.ariaPressed = "true";
+    advance();
+  }
+
+  play.onclick = () => (play.ariaPressed === "true" ? setTime(slider.valueAsNumber, "done") : start());
+  slider.oninput = () => {
+    pause();
+    setTime(slider.valueAsNumber, "dragging");
+  };
+  slider.onchange = () => setTime(slider.valueAsNumber, "done");
+
+  editor.onChange((change) => {
+    if (change !== "dragging") pause();
+    if (!editor.scene) return;
+    const time = Number(editor.scene.time) || 0;
+    if (change !== "dragging") slider.max = String(Math.max(durationOf(editor.scene), time));
+    slider.valueAsNumber = time;
+    find("time-value", HTMLElement).textContent = `${time.toFixed(2)} s`;
+  });
+}
