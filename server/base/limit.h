@@ -11,6 +11,7 @@
 // clang-format off
 #define LIMIT_TABLE(X) \
     X(BODY,          "max-body",           256 * MIB, "bytes",     "the request body") \
+    X(PARTS,         "max-parts",          4096,      "parts",     "a multipart body") \
     X(JSON,          "max-json",           32 * MIB,  "bytes",     "a JSON document") \
     X(JSON_DEPTH,    "max-json-depth",     64,        "levels",    "the nesting of JSON") \
     X(IMAGE_SIDE,    "max-image-side",     16384,     "pixels",    "the side of an image") \

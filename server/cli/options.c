@@ -72,7 +72,7 @@ static const char *default_text(const Option *option)
 {
     if (option->integer && *option->integer)
         return arena_printf(&arena, "%d", *option->integer);
-    if (option->number && *option->number != 0)
+    if (option->number && *option->number != 0 && !isnan(*option->number))
         return arena_printf(&arena, "%g", *option->number);
     if (option->size && *option->size)
         return strcmp(option->placeholder, "SIZE") == 0 ? size_text(*option->size)

@@ -15,7 +15,7 @@ typedef struct {
     const char *name;        // without its dashes
     char letter;             // its short form, or 0
     const char *placeholder; // stands for the value in --help
-    const char *help;        // a phrase; --help adds the default, unless that is zero or NULL
+    const char *help;        // a phrase; --help adds the default, unless that is zero, NaN or NULL
 
     bool *flag;
     const char **text;

@@ -1,0 +1,17 @@
+// `blitd worker`, which only `blitd serve` starts.
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "pool/worker.h"
+
+int command_worker(int argc, char **argv)
+{
+    const Usage usage = {.command = "worker",
+                         .synopsis = "",
+                         .description =
+                             "Renders for `blitd serve`, which starts it. It is of no use by hand."};
+    options_parse(&usage, argc, argv);
+    // No exit handlers: LeakSanitizer's needs ptrace, which the sandbox denies.
+    _exit(worker_run() ? EXIT_OK : EXIT_NO_RENDERER);
+}

@@ -1,0 +1,192 @@
+#include "pool/worker.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include "assets/multipart.h"
+#include "base/io.h"
+#include "pool/protocol.h"
+#include "pool/sandbox.h"
+#include "pool/spool.h"
+
+typedef struct {
+    JobReport report;
+    Problem problem;
+    size_t warnings_sent;
+} Outcome;
+
+static bool send_report(Outcome *outcome, MessageType type)
+{
+    while (outcome->warnings_sent < outcome->problem.warnings.count)
+        message_send_text(WORKER_SOCKET, MESSAGE_WARNING,
+                          outcome->problem.warnings.items[outcome->warnings_sent++]);
+    return message_send(WORKER_SOCKET, (Message){.type = type, .size = sizeof outcome->report},
+                        &outcome->report, -1);
+}
+
+static bool begin_reply(void *context, const JobReplyHead *head)
+{
+    Outcome *outcome = context;
+    JobReport *report = &outcome->report;
+    report->status = head->status;
+    report->frames = head->frames;
+    report->is_live = head->is_live;
+    snprintf(report->media_type, sizeof report->media_type, "%s", head->media_type ? head->media_type : "");
+    return send_report(outcome, MESSAGE_HEAD);
+}
+
+// During a job the front says nothing but CANCEL, which the main loop will read and skip.
+static bool is_cancelled(void)
+{
+    return recv(WORKER_SOCKET, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) >= 0;
+}
+
+static bool write_piece(void *context, Bytes piece, int frames_done)
+{
+    (void)context;
+    Message message = {.type = MESSAGE_PIECE, .frames_done = frames_done, .size = piece.size};
+    return !is_cancelled() && message_send(WORKER_SOCKET, message, piece.data, -1);
+}
+
+static void send_problem(Outcome *outcome)
+{
+    const Problem *problem = &outcome->problem;
+    snprintf(outcome->report.error, sizeof outcome->report.error, "%s", problem->errors.items[0].message);
+    if (outcome->report.is_live)
+        return; // the job has ended its stream with the problem
+    Buffer json = {0};
+    problem_write_json(problem, &json);
+    begin_reply(outcome, &(JobReplyHead){.status = problem->status, .media_type = PROBLEM_MEDIA_TYPE});
+    write_piece(outcome, buffer_bytes(&json), 0);
+    buffer_free(&json);
+}
+
+// Finds the request's JSON and files.
+static bool unpack_body(const char *content_type, Bytes body, Arena *arena, JobRequest *request,
+                        Problem *problem)
+{
+    request->json = body;
+    if (!multipart_applies(content_type, body))
+        return true;
+    PartList parts = {0};
+    if (!multipart_parse(content_type, body, arena, &parts, problem))
+        return false;
+    request->sources.parts = parts.items;
+    request->sources.part_count = parts.count;
+    size_t scenes = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (strcmp(parts.items[i].field_name, "scene") == 0) {
+            request->json = parts.items[i].bytes;
+            scenes++;
+        }
+    }
+    return scenes == 1 ||
+           problem_fail(problem, STATUS_BAD_REQUEST,
+                        "a multipart body needs one part named \"scene\", with the JSON, as in "
+                        "curl -F scene=@scene.json; this one has %zu",
+                        scenes);
+}
+
+static const char *path_or_null(const Path *path)
+{
+    return path->text[0] ? path->text : NULL;
+}
+
+static void run_order(Engine *engine, const WorkerSetup *setup, const JobOrder *order, Bytes body)
+{
+    Outcome outcome = {0};
+    Arena arena = {0};
+    JobRequest request = {
+        .kind = order->kind,
+        .map_name = order->map_name,
+        .create_only = order->create_only,
+        .sources = {.assets_folder = path_or_null(&setup->assets_folder),
+                    .data_folder = path_or_null(&setup->data_folder)},
+    };
+    JobSink sink = {.context = &outcome, .begin = begin_reply, .write = write_piece};
+    bool succeeded = unpack_body(order->content_type, body, &arena, &request, &outcome.problem) &&
+                     job_run(engine, &request, &sink, &outcome.report.stats, &outcome.problem);
+    if (!succeeded && outcome.problem.errors.count)
+        send_problem(&outcome);
+    send_report(&outcome, MESSAGE_DONE);
+    problem_free(&outcome.problem);
+    arena_free(&arena);
+}
+
+static bool receive_body(uint64_t size, int file, Spool *body)
+{
+    *body = (Spool){.size = size, .in_file = file >= 0, .fd = file};
+    if (body->in_file || size == 0)
+        return true;
+    Message message;
+    if (!message_receive(WORKER_SOCKET, &message, NULL) ||
+        !io_read(WORKER_SOCKET, buffer_reserve(&body->memory, size), size))
+        return false;
+    buffer_commit(&body->memory, size);
+    return true;
+}
+
+static bool serve_message(Engine *engine, const WorkerSetup *setup)
+{
+    Message message;
+    int file;
+    if (!message_receive(WORKER_SOCKET, &message, &file))
+        return false;
+    if (message.type == MESSAGE_CANCEL)
+        return true;
+    JobOrder order;
+    Spool body = {0};
+    bool taken = io_read(WORKER_SOCKET, &order, sizeof order) && receive_body(order.body_size, file, &body) &&
+                 message_send(WORKER_SOCKET, (Message){.type = MESSAGE_TAKEN}, NULL, -1);
+    if (taken) {
+        Bytes bytes = spool_map(&body);
+        run_order(engine, setup, &order, bytes);
+        spool_unmap(&body, bytes);
+    }
+    spool_free(&body);
+    return taken;
+}
+
+static Engine *start_engine(const WorkerSetup *setup)
+{
+    for (size_t i = 0; i < LIMIT_COUNT; i++)
+        limits[i].value = setup->limits[i];
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", setup->threads);
+    setenv("LP_NUM_THREADS", threads, 1);
+
+    EngineOptions options = {.device = path_or_null(&setup->device),
+                             .require_gpu = setup->require_gpu,
+                             .allow_shaders = setup->allow_shaders};
+    Problem problem = {0};
+    Engine *engine = sandbox_enter(setup->memory, &problem) ? engine_start(&options, &problem) : NULL;
+    if (engine)
+        message_send_text(WORKER_SOCKET, MESSAGE_READY, engine_renderer_name(engine));
+    else
+        message_send_text(WORKER_SOCKET, MESSAGE_UNUSABLE, problem.errors.items[0].message);
+    problem_free(&problem);
+    return engine;
+}
+
+bool worker_run(void)
+{
+    // A worker that is stuck in a shader would never notice that the front has gone.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "blitd");
+
+    Message message;
+    WorkerSetup setup;
+    if (!message_receive(WORKER_SOCKET, &message, NULL) || !io_read(WORKER_SOCKET, &setup, sizeof setup))
+        return false;
+    Engine *engine = start_engine(&setup);
+    if (!engine)
+        return false;
+    while (serve_message(engine, &setup))
+        continue;
+    engine_stop(engine);
+    return true;
+}
