@@ -78,7 +78,7 @@ static void write_range(Page *page, const Field *field)
     else if (has_min)
         buffer_printf(page->text, ", %s %g", field->above_min ? "above" : "at least", field->min);
     if (field->unit)
-        buffer_printf(page->text, ", in %s", field->unit);
+        buffer_printf(page->text, " (%s)", field->unit);
 }
 
 // A table's cell cannot hold a bare bar or a line break.
