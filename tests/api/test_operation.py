@@ -14,7 +14,14 @@ from support.client import TIMEOUT
 from support.processes import ENDLESS, SMALL, frozen_workers, start_endless_render, wait_for_metric
 
 BUSY = 'blitd_workers{state="busy"}'
-IDLE = 'blitd_workers{state="idle"}'
+
+
+@pytest.fixture
+def driver(tmp_path):
+    """The file that tells EGL of Mesa. Without it a worker cannot start."""
+    path = tmp_path / "mesa.json"
+    path.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": {"library_path": "libEGL_mesa.so.0"}}))
+    return path
 
 
 def restarts(cause):
@@ -57,25 +64,17 @@ def test_overload_gives_503_while_probes_answer(start_server, queue):
     assert [server.post("/v1/render", SMALL).status for _ in range(20)] == [200] * 20
 
 
-def test_the_deadline_covers_the_queue_and_costs_one_worker(start_server):
-    server = start_server("--timeout", 1)
+def test_the_deadline_holds_at_a_worker_and_in_the_queue(start_server, driver):
+    server = start_server("--timeout", 3, env={"__EGL_VENDOR_LIBRARY_FILENAMES": driver})
+    driver.unlink()  # so that no new worker takes the second request
     with frozen_workers(server) as [stuck]:
-        connections = [server.send("POST", "/v1/render", SMALL)]
-        assert server.receive(connections[0]).status == 504
+        running = server.send("POST", "/v1/render", SMALL)
+        wait_for_metric(server, BUSY, 1)
+        queued = server.post("/v1/render", SMALL)
+        assert (server.receive(running).status, queued.status) == (504, 504)
+        assert "in the queue; --timeout" in queued.json()["detail"]
         wait_until(lambda: not processes.is_running(stuck), "the worker's end")
-    wait_for_metric(server, IDLE, 1)
-    assert server.metrics()[restarts("deadline")] == 1
-
-
-def test_a_request_times_out_in_the_queue(start_server):
-    server = start_server("--timeout", 4)
-    sequence = {**SMALL, "objects": [{"shape": "box"}], "sequence": {"frames": 1800, "container": "stream"}}
-    sequence["output"] = {"width": 1500, "height": 1500}
-    stream = server.send("POST", "/v1/render", sequence)
-    wait_for_metric(server, BUSY, 1)
-    reply = server.post("/v1/render", SMALL)
-    stream.close()
-    assert reply.status == 504 and "--timeout" in reply.json()["detail"]
+    wait_for_metric(server, restarts("deadline"), 1)
 
 
 def test_a_shader_that_hangs_costs_only_its_request(start_server):
@@ -115,17 +114,15 @@ def test_a_worker_that_keeps_dying_backs_off(start_server):
     assert [event["pause_ms"] for event in server.events("worker_backing_off")] == [100, 200, 400]
 
 
-def test_not_ready_while_no_worker_can_start(start_server, tmp_path, blitd):
-    vendor = tmp_path / "mesa.json"
-    vendor.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": {"library_path": "libEGL_mesa.so.0"}}))
-    server = start_server(env={"__EGL_VENDOR_LIBRARY_FILENAMES": vendor})
+def test_not_ready_while_no_worker_can_start(start_server, driver, blitd):
+    server = start_server(env={"__EGL_VENDOR_LIBRARY_FILENAMES": driver})
     health = [blitd, "health", "--host", "127.0.0.1", "--port", str(server.port)]
-    hidden = vendor.rename(tmp_path / "away")
+    hidden = driver.rename(driver.with_name("away"))
     os.kill(server.worker_pids()[0], signal.SIGKILL)
     wait_until(lambda: server.get("/readyz").status == 503, "the failed start")
     assert (server.get("/healthz").status, server.post("/v1/render", SMALL).status) == (200, 503)
     assert subprocess.run(health, capture_output=True).returncode == 1
-    hidden.rename(vendor)
+    hidden.rename(driver)
     wait_until(lambda: server.get("/readyz").status == 200, "the recovery")
     assert subprocess.run(health).returncode == 0
     assert server.post("/v1/render", SMALL).status == 200

@@ -1,0 +1,141 @@
+"""Mixed load, and workers that are killed under it.
+
+BLITD_SOAK_REQUESTS=20000 makes it the full run; with `pytest -s` it prints its figures.
+"""
+import http.client
+import json
+import os
+import random
+import signal
+import struct
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from support import processes, wait_until
+from support.client import multipart
+from support.pictures import data_uri, encode
+
+REQUESTS = int(os.environ.get("BLITD_SOAK_REQUESTS", 320))
+CLIENTS = 32
+KINDS = 40
+
+
+def triangle_model(height):
+    positions = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, height, 0)
+    return {
+        "asset": {"version": "2.0"}, "buffers": [{"byteLength": 36, "uri": data_uri(positions)}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}],
+    }
+
+
+def make_request(server, kind):
+    """Gives a body and its Content-Type. No two kinds have the same picture; a tenth are invalid."""
+    scene = {"output": {"width": 24 + 2 * kind, "height": 80 - kind}, "lights": [{"type": "ambient"}]}
+    noise = encode(np.random.default_rng(kind).integers(0, 256, (16, 16, 3)))
+    files = {}
+    if kind % 10 == 9:
+        return [(b'{"objects": [', ""), (b'{"objects": [{"shape": "blob"}]}', ""),
+                multipart({"scene": {"objects": [{"model": "m"}]}, "m": b"glTF\2\0\0\0"}),
+                (b'{"effects": [{"type": "shader", "source": "vec4 effect("}]}', "")][kind // 10]
+    if kind % 4 == 0:
+        scene["objects"] = [{"shape": "torus", "rotation": [kind, 0, 0], "material": {"type": "lambert"}}]
+        scene["lights"].append({"type": "directional", "direction": [1, -2, -1]})
+    elif kind % 4 == 1:
+        scene["objects"] = [{"model": "model.gltf"}]
+        files = {"model.gltf": triangle_model(1 + kind / 10)}
+    elif kind % 4 == 2:
+        scene["background"] = {"image": server.upload(noise)}
+        scene["effects"] = [{"type": "shader", "uniforms": {"gain": kind / KINDS},
+                             "source": "vec4 effect(vec4 c, vec2 uv) { return c * gain; }"}]
+    else:
+        scene["background"] = {"image": "photo.png"}
+        scene["effects"] = [{"type": "blur", "iterations": 1}]
+        files = {"photo.png": noise, "unused": bytes(1_200_000 if kind == 3 else 0)}
+    return multipart({"scene": scene, **files}) if files else (json.dumps(scene).encode(), "application/json")
+
+
+class Load:
+    def __init__(self, server):
+        self.server = server
+        self.requests = [make_request(server, kind) for kind in range(KINDS)]
+        replies = [server.post("/v1/render", body, headers={"Content-Type": content_type})
+                   for body, content_type in self.requests]
+        assert [reply.status == 200 for reply in replies] == [kind % 10 != 9 for kind in range(KINDS)]
+        self.expected = [(reply.status, reply.body) for reply in replies]
+        assert len(set(self.expected)) == KINDS
+
+    def client(self, seed, count, on_reply):
+        """A reply that is lost raises, and so fails the test."""
+        chance = random.Random(seed)
+        connection = self.server.connect()
+        outcomes = Counter()
+        for _ in range(count):
+            kind = chance.randrange(KINDS)
+            body, content_type = self.requests[kind]
+            connection.request("POST", "/v1/render", body, {"Content-Type": content_type})
+            response = connection.getresponse()
+            reply = (response.status, response.read())
+            outcomes["right" if reply == self.expected[kind] else http.client.responses[reply[0]]] += 1
+            on_reply()
+            if seed % 2:
+                connection.close()
+        connection.close()
+        return outcomes
+
+    def run(self, count, on_reply=lambda: None):
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            shares = [clients.submit(self.client, count + seed, (count + seed) // CLIENTS, on_reply)
+                      for seed in range(CLIENTS)]
+            return sum((share.result() for share in shares), Counter())
+
+    def footprint(self):
+        wait_until(lambda: self.server.metrics()["blitd_connections"] == 1, "the clients to go")
+        pids = [self.server.process.pid, *self.server.worker_pids()]
+        wait_until(lambda: len(os.listdir(f"/proc/{pids[0]}/task")) <= 5, "their threads to end")
+        return {"MiB": [round(processes.memory(pid) / (1 << 20), 1) for pid in pids],
+                "files": sum(map(processes.open_files, pids))}
+
+
+@pytest.fixture
+def load(start_server):
+    return Load(start_server("--workers", 2, "--threads", 1, "--timeout", 250))
+
+
+def test_mixed_load_is_answered_rightly_and_leaves_nothing_behind(load):
+    warm_up = max(REQUESTS // 10, 320)
+    assert load.run(warm_up) == {"right": warm_up}
+    before = load.footprint()
+    assert load.run(REQUESTS) == {"right": REQUESTS}
+    after = load.footprint()
+    print(f"\n{REQUESTS} right replies; front and workers after the warm-up {before}, at the end {after}")
+    assert after["files"] <= before["files"] + 1  # the connection that asked may still be closing
+    if not processes.is_sanitized(load.server.process.pid):
+        assert sum(after["MiB"]) < sum(before["MiB"]) + 24
+
+
+def test_killed_workers_fail_only_their_own_requests(load):
+    chance = random.Random(7)
+    lock = threading.Lock()
+    replies, killed = 0, set()
+
+    def kill_now_and_then():
+        nonlocal replies
+        with lock:
+            replies += 1
+            if replies % max(REQUESTS // 100, 100) == 0:
+                started = {event["pid"] for event in load.server.events("worker_started")}
+                for pid in chance.sample(sorted(started - killed), min(len(started - killed), 1)):
+                    killed.add(pid)
+                    os.kill(pid, signal.SIGKILL)
+
+    outcomes = load.run(REQUESTS, kill_now_and_then)
+    failed = outcomes.pop("Internal Server Error", 0)
+    print(f"\n{len(killed)} workers killed, {failed} requests failed, {outcomes['right']} right")
+    assert outcomes == {"right": REQUESTS - failed} and failed <= len(killed) and killed
