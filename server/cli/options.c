@@ -12,7 +12,7 @@
 #include "base/limit.h"
 #include "base/spelling.h"
 
-enum { HELP_COLUMN = 32, HELP_WIDTH = 100 };
+enum { HELP_COLUMN = 34, HELP_WIDTH = 110 };
 
 typedef LIST_OF(Option) OptionList;
 
@@ -43,7 +43,7 @@ static OptionList all_options(const Usage *usage)
         *LIST_PUSH(&arena, &options) = (Option){
             .name = limit->flag,
             .placeholder = is_size ? "SIZE" : "N",
-            .help = arena_printf(&arena, "most %s for %s", limit->unit, limit->subject),
+            .help = arena_printf(&arena, "%s, in %s", limit->subject, limit->unit),
             .size = &limit->value,
             .has_twin = true,
         };
