@@ -47,7 +47,8 @@ static bool decode(Bytes file, const char *wanted, ImageReading reading, Arena *
                    Place place)
 {
     Arena scratch = {0};
-    Decoding decoding = {.arena = arena, .scratch = &scratch, .place = place};
+    Decoding decoding = {
+        .arena = arena, .scratch = &scratch, .place = place, .keeps_grey16 = reading == IMAGE_AS_PASS};
     bool is_read = decode_samples(file, wanted, &decoding);
     if (is_read) {
         *image = decoding.image;

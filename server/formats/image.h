@@ -20,6 +20,7 @@ typedef struct {
 typedef enum {
     IMAGE_AS_PHOTO,  // turned upright by its EXIF orientation, and converted to sRGB by its profile
     IMAGE_AS_STORED, // the samples as they are: glTF textures, normal maps, fog maps
+    IMAGE_AS_PASS,   // the same, but 16-bit grey stays PIXELS_GREY16
 } ImageReading;
 
 // Reads PNG, JPEG or WebP, told apart by their bytes, to RGBA8. Checks the limits before it allocates.

@@ -7,6 +7,7 @@
 typedef struct {
     Arena *arena, *scratch;
     Place place;
+    bool keeps_grey16;
     Image image;  // has_alpha says only that it may have
     bool is_cmyk; // the four channels are inks, 255 for none
     Bytes exif, profile;

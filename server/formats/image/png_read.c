@@ -34,15 +34,19 @@ static void skip_unused_chunks(png_structp png)
 
 static void read_rows(png_structp png, png_infop info, Image *image)
 {
-    png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
+    if (image->format == PIXELS_RGBA8) {
+        png_set_expand(png);
+        png_set_scale_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
+    } else if (BYTE_ORDER == LITTLE_ENDIAN) {
+        png_set_swap(png);
+    }
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     while (passes--)
         for (int y = 0; y < image->height; y++)
-            png_read_row(png, image->pixels + (size_t)y * image->width * 4, NULL);
+            png_read_row(png, image->pixels + y * png_get_rowbytes(png, info), NULL);
 }
 
 static void read_metadata(png_structp png, png_infop info, Decoding *decoding)
@@ -68,6 +72,9 @@ static bool read_picture(png_structp png, png_infop info, Decoding *decoding)
         return false;
     decoding->image.has_alpha =
         (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
+    if (decoding->keeps_grey16 && png_get_bit_depth(png, info) == 16 && png_get_channels(png, info) == 1 &&
+        !decoding->image.has_alpha)
+        decoding->image.format = PIXELS_GREY16;
     read_rows(png, info, &decoding->image);
     png_read_end(png, info);
     read_metadata(png, info, decoding);

@@ -1,5 +1,6 @@
 // The chunks of still and animated PNGs. libpng frames them; png_deflate() fills the large ones.
 #include <math.h>
+#include <string.h>
 
 #include <png.h>
 
@@ -106,4 +107,60 @@ void apng_append_frame(ApngWriter *writer, const Image *frame, Buffer *file)
     if (writer->frames_written == writer->frame_count)
         write_chunk(png, "IEND", NULL, 0);
     png_destroy_write_struct(&png, NULL);
+}
+
+typedef struct {
+    char name[5];
+    Bytes data;
+} Chunk;
+
+static bool next_chunk_of(Bytes bytes, size_t *at, Chunk *chunk)
+{
+    enum { HEAD_SIZE = 8, CRC_SIZE = 4 };
+    if (bytes.size < *at + HEAD_SIZE + CRC_SIZE)
+        return false;
+    *chunk = (Chunk){.data = {bytes.data + *at + HEAD_SIZE, png_get_uint_32(bytes.data + *at)}};
+    memcpy(chunk->name, bytes.data + *at + 4, 4);
+    *at += HEAD_SIZE + chunk->data.size + CRC_SIZE;
+    return *at <= bytes.size;
+}
+
+static Bytes wrap_as_still(Bytes header, Buffer *stream, Arena *arena)
+{
+    Buffer file = {0};
+    png_structp png = open_writer(&file);
+    png_write_sig(png);
+    write_chunk(png, "IHDR", header.data, header.size);
+    write_chunk(png, "IDAT", stream->data, stream->size);
+    write_chunk(png, "IEND", NULL, 0);
+    png_destroy_write_struct(&png, NULL);
+    Bytes still = {arena_copy(arena, file.data, file.size), file.size};
+    buffer_free(&file);
+    buffer_clear(stream);
+    return still;
+}
+
+size_t apng_split(Bytes bytes, Arena *arena, FileList *stills)
+{
+    size_t at = strlen("\x89PNG\r\n\x1a\n");
+    bool is_animated = false, has_ended = false;
+    Bytes header = {0};
+    Buffer stream = {0};
+    for (Chunk chunk; !has_ended && next_chunk_of(bytes, &at, &chunk);) {
+        has_ended = strcmp(chunk.name, "IEND") == 0;
+        is_animated |= strcmp(chunk.name, "acTL") == 0;
+        if (strcmp(chunk.name, "IHDR") == 0)
+            header = chunk.data;
+        else if (is_animated && strcmp(chunk.name, "IDAT") == 0)
+            buffer_append(&stream, chunk.data.data, chunk.data.size);
+        else if (strcmp(chunk.name, "fdAT") == 0 && chunk.data.size >= sizeof(uint32_t))
+            buffer_append(&stream, chunk.data.data + sizeof(uint32_t), chunk.data.size - sizeof(uint32_t));
+        else if (stream.size && (has_ended || strcmp(chunk.name, "fcTL") == 0))
+            *LIST_PUSH(arena, stills) = wrap_as_still(header, &stream, arena);
+    }
+    buffer_free(&stream);
+    size_t size = has_ended ? at : bytes.size;
+    if (!is_animated || !has_ended)
+        *LIST_PUSH(arena, stills) = (Bytes){bytes.data, size};
+    return size;
 }

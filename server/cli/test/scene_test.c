@@ -1,0 +1,161 @@
+#include "cli/test/scene_test.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <cjson/cJSON.h>
+
+#include "assets/folder.h"
+#include "base/io.h"
+#include "cli/output_file.h"
+
+bool test_save_file(const char *path, Bytes content)
+{
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&one_at_a_time);
+    OutputFile file;
+    bool is_open = folder_make(dirname(path_printf("%s", path).text)) && output_file_open(&file, path);
+    bool is_written = is_open && io_write(file.fd, content);
+    if (is_open && !is_written)
+        output_file_discard(&file);
+    bool is_saved = is_written && output_file_keep(&file);
+    pthread_mutex_unlock(&one_at_a_time);
+    return is_saved;
+}
+
+static bool load_file(const char *path, Arena *arena, Bytes *content)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    FileIdentity identity;
+    bool is_read =
+        file_identify(descriptor, &identity) && file_read(descriptor, identity.size, arena, content);
+    close(descriptor);
+    return is_read;
+}
+
+static bool fail(TestResult *result, const char *what, const char *why)
+{
+    result->verdict = VERDICT_ERROR;
+    result->summary = result_text(&result->arena, "%s: %s", what, why);
+    return false;
+}
+
+static void add_note(TestResult *result, const char *label, const char *text)
+{
+    const char *note = result_text(&result->arena, "%s%s%s", label, label[0] ? ": " : "", text);
+    *LIST_PUSH(&result->arena, &result->notes) = note;
+}
+
+static const char *text_member(const cJSON *object, const char *key, const char *otherwise)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return text ? text : otherwise;
+}
+
+// The reply is a problem document, unless a stream broke off.
+static bool fail_with_reply(Bytes reply, const JobReport *report, TestResult *result)
+{
+    cJSON *problem = cJSON_ParseWithLength((const char *)reply.data, reply.size);
+    const cJSON *errors = cJSON_GetObjectItemCaseSensitive(problem, "errors"), *error;
+    fail(result, "it does not render", text_member(problem, "detail", report->error));
+    if (cJSON_GetArraySize(errors) > 1)
+        cJSON_ArrayForEach(error, errors)
+            add_note(result, text_member(error, "pointer", ""), text_member(error, "message", ""));
+    cJSON_Delete(problem);
+    return false;
+}
+
+static bool take_reply(Task *task, Arena *arena, Bytes *reply, TestResult *result)
+{
+    Buffer warnings = {0};
+    JobReport report = task_progress(task, &warnings).report;
+    for (size_t at = 0; at < warnings.size; at += strlen(buffer_text(&warnings) + at) + 1)
+        add_note(result, "warning", buffer_text(&warnings) + at);
+    buffer_free(&warnings);
+
+    Bytes mapped = spool_map(&task->reply);
+    *reply = (Bytes){arena_copy(arena, mapped.data, mapped.size), mapped.size};
+    spool_unmap(&task->reply, mapped);
+    return (report.status == STATUS_OK && !report.error[0]) || fail_with_reply(*reply, &report, result);
+}
+
+static bool render(Pool *pool, Bytes scene, Arena *arena, Bytes *reply, TestResult *result)
+{
+    Spool body = {.size = scene.size};
+    buffer_append(&body.memory, scene.data, scene.size);
+    Task *task = task_create(&(JobOrder){.kind = JOB_RENDER, .body_size = scene.size}, body);
+    if (!task)
+        return fail(result, "it cannot be sent to a worker", strerror(errno));
+    pool_submit(pool, task);
+    while (!task_progress(task, NULL).is_done)
+        pool_wait(pool, task, -1);
+    bool is_rendered = take_reply(task, arena, reply, result);
+    pool_give_up(pool, task);
+    return is_rendered;
+}
+
+static bool render_as_baseline(const TestSetup *setup, const char *name, Arena *arena, Bytes *png,
+                               TestResult *result)
+{
+    Bytes scene, reply;
+    if (!load_file(path_printf("%s/%s" SCENE_SUFFIX, setup->folder, name).text, arena, &scene))
+        return fail(result, "it cannot be read", strerror(errno));
+    if (!render(setup->pool, scene, arena, &reply, result))
+        return false;
+    Problem problem = {0};
+    bool is_png = reply_as_baseline(reply, arena, png, (Place){.problem = &problem}) ||
+                  fail(result, "it cannot be compared", problem.errors.items[0].message);
+    problem_free(&problem);
+    return is_png;
+}
+
+static void check_baseline(const TestSetup *setup, const char *name, Bytes actual, Arena *arena,
+                           TestResult *result)
+{
+    Path path = path_printf("%s/%s" BASELINE_SUFFIX, setup->folder, name);
+    Bytes expected = {0};
+    if (!load_file(path.text, arena, &expected) && errno != ENOENT) {
+        fail(result, "the baseline cannot be read", strerror(errno));
+        return;
+    }
+    // A baseline with the same pixels keeps its bytes, so that an update leaves no noise in version control.
+    if (judge(expected, actual, setup->standard, result) || !setup->update)
+        return;
+    result->verdict = VERDICT_UPDATED;
+    result->summary = expected.data ? arena_printf(&result->arena, "baseline replaced; %s", result->summary)
+                                    : "new baseline";
+    if (!test_save_file(path.text, actual))
+        fail(result, "the baseline cannot be written", strerror(errno));
+}
+
+// A failed scene's picture goes beside the report too, ready to become its baseline.
+static void add_to_report(const char *folder, const char *name, Bytes actual, TestResult *result)
+{
+    Path path = path_printf("%s/%s.actual.png", folder, name);
+    if (!verdict_fails(result->verdict))
+        judge_keep_thumbnail(actual, result);
+    if (!verdict_fails(result->verdict) || !actual.data)
+        unlink(path.text);
+    else if (!test_save_file(path.text, actual))
+        add_note(result, path.text, strerror(errno));
+}
+
+void test_scene(const TestSetup *setup, const char *name, TestResult *result)
+{
+    double start_ms = clock_ms();
+    Arena scratch = {0};
+    Bytes actual;
+    if (render_as_baseline(setup, name, &scratch, &actual, result))
+        check_baseline(setup, name, actual, &scratch, result);
+    else
+        actual = (Bytes){0};
+    if (setup->report_folder)
+        add_to_report(setup->report_folder, name, actual, result);
+    arena_free(&scratch);
+    result->seconds = (clock_ms() - start_ms) / 1000;
+}
