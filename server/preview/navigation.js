@@ -8,7 +8,7 @@ import { moved, orbitOf, writeOrbit } from "./orbit.js";
 
 /** @param {import("./editor.js").Editor} editor @param {import("./stage.js").Stage} stage */
 export function startNavigation(editor, stage) {
-  /** @type {Promise<import("./orbit.js").Orbit | null> | null} the camera, once the motions so far are applied */
+  /** @type {Promise<import("./orbit.js").Orbit | null> | null} the camera after the motions so far */
   let pose = null;
 
   /** Only the server knows where an automatic or a calibrated camera stands. */
