@@ -3,8 +3,8 @@
 
 #include "base/spelling.h"
 #include "cli/commands.h"
+#include "cli/mesa.h"
 #include "cli/options.h"
-#include "cli/shader_cache.h"
 
 static const struct {
     const char *name;
@@ -60,6 +60,6 @@ int main(int argc, char **argv)
         print_help(stdout);
         return EXIT_OK;
     }
-    shader_cache_locate();
+    mesa_configure();
     return run_command(argc - 1, argv + 1);
 }

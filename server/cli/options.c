@@ -75,8 +75,9 @@ static const char *default_text(const Option *option)
     if (option->number && *option->number != 0 && !isnan(*option->number))
         return arena_printf(&arena, "%g", *option->number);
     if (option->size && *option->size)
-        return strcmp(option->placeholder, "SIZE") == 0 ? size_text(*option->size)
-                                                        : arena_printf(&arena, "%" PRIu64, *option->size);
+        return option->placeholder && strcmp(option->placeholder, "SIZE") == 0
+                   ? size_text(*option->size)
+                   : arena_printf(&arena, "%" PRIu64, *option->size);
     return option->text ? *option->text : NULL;
 }
 
@@ -148,7 +149,7 @@ static void set_quantity(const Usage *usage, const Option *option, const char *s
         *option->number = value;
     else if (option->integer)
         *option->integer = (int)value;
-    else
+    else if (option->size)
         *option->size = (uint64_t)value;
 }
 
@@ -178,7 +179,7 @@ static void set_option(const Usage *usage, const Option *option, const char *sou
         memset(text, '*', strlen(text));
 }
 
-static size_t find_option(const Usage *usage, OptionList options, const char *flag)
+static const Option *find_option(const Usage *usage, OptionList options, const char *flag)
 {
     const char *name = flag + strspn(flag, "-");
     Suggestion suggestion = {.word = name};
@@ -186,7 +187,7 @@ static size_t find_option(const Usage *usage, OptionList options, const char *fl
         const Option *option = &options.items[i];
         if (name == flag + 2 ? strcmp(name, option->name) == 0
                              : option->letter && name[0] == option->letter && !name[1])
-            return i;
+            return option;
         suggestion_consider(&suggestion, option->name);
     }
     if (suggestion.best)
@@ -200,8 +201,7 @@ static size_t read_option(const Usage *usage, OptionList options, char **argv, i
     char *argument = argv[*at];
     size_t length = strcspn(argument, "=");
     const char *flag = arena_copy(&arena, argument, length);
-    size_t index = find_option(usage, options, flag);
-    const Option *option = &options.items[index];
+    const Option *option = find_option(usage, options, flag);
     if (argument[length] == '=')
         set_option(usage, option, flag, argument + length + 1);
     else if (option->flag)
@@ -210,7 +210,7 @@ static size_t read_option(const Usage *usage, OptionList options, char **argv, i
         set_option(usage, option, flag, argv[++*at]);
     else
         usage_fail(usage, "%s needs a value: %s %s", flag, flag, option->placeholder);
-    return index;
+    return (size_t)(option - options.items);
 }
 
 // A twin that a flag overrides is not even parsed: Kubernetes may have put a URL in BLITD_PORT.

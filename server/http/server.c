@@ -55,7 +55,7 @@ bool server_listen(const char *host, int port, Listener *listener, Problem *prob
     snprintf(service, sizeof service, "%d", port);
     struct addrinfo *addresses;
     int error = getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &addresses);
-    if (error)
+    if (error || !addresses)
         return problem_fail(problem, STATUS_INTERNAL, "cannot listen on --host %s: %s", host,
                             gai_strerror(error));
     // A name such as localhost has an address of each family, and more clients try IPv4.

@@ -76,6 +76,13 @@ Resources resources_available(void)
     return resources_within_cgroups(machine, membership, "/sys/fs/cgroup");
 }
 
+int resources_threads(void)
+{
+    const char *given = getenv("LP_NUM_THREADS");
+    long threads = given && given[0] ? strtol(given, NULL, 10) : resources_available().cores;
+    return (int)CLAMP(threads, 0, MOST_THREADS);
+}
+
 void pool_fit_to_machine(PoolOptions *options)
 {
     Resources machine = resources_available();
@@ -85,9 +92,8 @@ void pool_fit_to_machine(PoolOptions *options)
             (int)CLAMP(MIN((uint64_t)machine.cores, machine.memory / GIB), 1, MOST_DEFAULT_WORKERS);
     // Each may use every core, so that a lone request is as fast as it can be. Under load the kernel shares
     // them.
-    const char *threads = getenv("LP_NUM_THREADS");
     if (!setup->threads)
-        setup->threads = threads ? (int)strtol(threads, NULL, 10) : MIN(machine.cores, MOST_THREADS);
+        setup->threads = resources_threads();
     // The cap counts mapped memory, which is more than is ever touched; a small container has its own cap.
     if (!setup->memory)
         setup->memory = CLAMP(machine.memory / (uint64_t)options->workers, 2 * GIB, 8 * GIB) / MIB * MIB;

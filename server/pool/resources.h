@@ -17,5 +17,8 @@ Resources resources_available(void);
 // and `root` is where the hierarchies are mounted.
 Resources resources_within_cgroups(Resources resources, const char *membership, const char *root);
 
+// For llvmpipe: LP_NUM_THREADS, or else one for each core.
+int resources_threads(void);
+
 // Chooses the workers, their threads and their memory where these are 0, and hands them the limits.
 void pool_fit_to_machine(PoolOptions *options);

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support import processes
-from support.processes import SMALL
+from support.scenes import SMALL
 
 TOKEN = "s3cret-Tok.en"
 BEARER = {"Authorization": "Bearer " + TOKEN}
@@ -66,7 +66,8 @@ def test_any_origin_and_a_named_host(start_server):
 
 @pytest.mark.parametrize("host, status", [
     ("localhost:1", 200), ("app.localhost", 200), ("[::1]:80", 200), ("127.0.0.2", 200),
-    ("example.com", 403), ("127.0.0.1.example.com", 403), ("localhost.example.com", 403), ("notlocalhost", 403)])
+    ("example.com", 403), ("127.0.0.1.example.com", 403), ("localhost.example.com", 403),
+    ("notlocalhost", 403)])
 def test_a_foreign_host_is_refused_on_loopback(server, host, status):
     assert server.get("/v1/info", {"Host": host, "Origin": "http://" + host}).status == status
 

@@ -93,13 +93,14 @@ def test_a_folder_of_the_first_layout_opens(start_server, tmp_path):
     assert retried.json() == {"step": 2, "query": ["explored", "visible", "unexplored"]}
     cells = decode(server.get("/v1/fog-maps/keep").body)
     assert [cells[z * 2, x * 2, :3].tolist() for x, z in query] == [[0, 255, 255], [255, 255, 0], [0, 0, 0]]
-    further = server.post("/v1/fog-maps/keep/step", {"viewers": [{"position": [6, 12], "radius": 20}], "query": query})
+    scout = {"position": [6, 12], "radius": 20}
+    further = server.post("/v1/fog-maps/keep/step", {"viewers": [scout], "query": query})
     assert further.json() == {"step": 3, "query": ["visible", "visible", "unexplored"]}
 
 
 def test_a_folder_of_a_later_layout_is_left_alone(blitd, tmp_path):
     (tmp_path / "format").write_text("blitd data 99\n")
-    result = subprocess.run([blitd, "serve", "--port", "0", "--data", tmp_path], capture_output=True, text=True,
-                            timeout=TIMEOUT)
+    result = subprocess.run([blitd, "serve", "--port", "0", "--data", tmp_path], capture_output=True,
+                            text=True, timeout=TIMEOUT)
     assert result.returncode == 1 and "blitd data 99" in result.stderr
     assert [file.name for file in tmp_path.iterdir()] == ["format"]

@@ -11,7 +11,7 @@ import pytest
 from support import wait_until
 from support.client import TIMEOUT, multipart
 from support.pictures import decode, encode
-from support.processes import SMALL
+from support.scenes import SMALL, triangle_model
 
 PHOTO = [[[200, 10, 30], [13, 10, 45]], [[45, 45, 13], [0, 255, 0]]]
 PHOTO_PIXELS = [[pixel + [255] for pixel in row] for row in PHOTO]
@@ -131,7 +131,8 @@ def test_a_bad_url_scene(server):
 
 
 def test_the_etag_follows_the_picture(server):
-    path = "/v1/render?scene=" + base64.urlsafe_b64encode(json.dumps(photo_scene("etag.png")).encode()).decode()
+    scene = json.dumps(photo_scene("etag.png")).encode()
+    path = "/v1/render?scene=" + base64.urlsafe_b64encode(scene).decode()
     (server.assets / "etag.png").write_bytes(encode(PHOTO))
     first = server.get(path)
     tag = first.headers["ETag"]
@@ -165,7 +166,7 @@ def test_assets_are_stored_by_content(server, size):
     head = server.request("HEAD", path)
     assert (head.status, head.headers["Content-Length"]) == (200, str(size))
     assert server.get(path, {"If-None-Match": head.headers["ETag"]}).status == 304
-    assert [server.delete(path).status, server.delete(path).status, server.get(path).status] == [204, 404, 404]
+    assert [server.request(method, path).status for method in ["DELETE", "DELETE", "GET"]] == [204, 404, 404]
 
 
 def test_an_uploaded_form_stores_its_file(server):
@@ -187,10 +188,16 @@ def test_bad_asset_requests(server):
         assert_problem(server.get("/v1/assets/" + name), 404)
 
 
+def log_line(server, request_id):
+    [line] = wait_until(lambda: [event for event in server.events("request")
+                                 if event["request_id"] == request_id], "the log line")
+    return line
+
+
 def test_each_request_has_an_id_and_a_log_line(server):
     made = server.post("/v1/render", {"objcts": []}, headers={"X-Request-Id": 'a"b'}).headers["X-Request-Id"]
     assert server.get("/healthz", {"X-Request-Id": "proxy-7"}).headers["X-Request-Id"] == "proxy-7"
-    [line] = wait_until(lambda: [e for e in server.events("request") if e["request_id"] == made], "the log")
+    line = log_line(server, made)
     assert len(made) == 16
     assert (line["method"], line["path"], line["status"]) == ("POST", "/v1/render", 422)
     assert "objects" in line["error"] and line["duration_ms"] >= line["parse_ms"]
@@ -200,20 +207,11 @@ def test_a_clients_bytes_stay_text_in_the_log(server):
     with socket.create_connection(("127.0.0.1", server.port), TIMEOUT) as raw:
         raw.sendall(b'GET /"\xff\x1b[2J HTTP/1.0\r\nX-Request-Id: odd-path\r\n\r\n')
         assert json.loads(raw.makefile("rb").read().split(b"\r\n\r\n")[1])["status"] == 404
-    [line] = wait_until(lambda: [e for e in server.events("request") if e["request_id"] == "odd-path"], "the log")
-    assert line["path"] == '/"?\x1b[2J'
+    assert log_line(server, "odd-path")["path"] == '/"?\x1b[2J'
 
 
 def test_a_files_words_stay_inside_their_warning(server):
-    positions = base64.b64encode(bytes(12) + b"\0\0\x80\x3f" + bytes(12) + b"\0\0\x80\x3f" + bytes(4)).decode()
-    model = {
-        "asset": {"version": "2.0"}, "extensionsUsed": ["ÉXT\r\nSet-Cookie: x"],
-        "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64," + positions}],
-        "bufferViews": [{"buffer": 0, "byteLength": 36}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}],
-    }
+    model = {**triangle_model(), "extensionsUsed": ["ÉXT\r\nSet-Cookie: x"]}
     reply = server.post("/v1/render", {**SMALL, "objects": [{"model": "m.gltf"}]}, {"m.gltf": model})
     assert reply.status == 200 and "Set-Cookie" not in reply.headers
     assert any("%C3%89XT%0D%0ASet-Cookie" in warning for warning in reply.warnings)

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 
 from support import ROOT
-from support.processes import SMALL
+from support.scenes import SMALL
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,8 @@ def test_the_server_allows_exactly_its_methods(server, document):
 
 def test_requests_and_replies_fit_their_schemas(server, document):
     def check(value, described):
-        jsonschema.Draft202012Validator({**described["schema"], "components": document["components"]}).validate(value)
+        schema = {**described["schema"], "components": document["components"]}
+        jsonschema.Draft202012Validator(schema).validate(value)
 
     fog_map = {"bounds": {"min": [0, 0], "max": [8, 8]}, "resolution": 8}
     step = {"viewers": [{"position": [1, 1], "radius": 2}], "query": [[1, 1]]}
@@ -53,7 +54,7 @@ def test_requests_and_replies_fit_their_schemas(server, document):
         ("post", "/v1/fog-maps/{name}/step", step, 200),
         ("post", "/v1/fog-maps/{name}/step", {**step, "step": 9}, 409),
         ("get", "/v1/fog-maps/{name}", None, 200),
-        *(("get", path, None, 200) for path in ["/v1/info", "/v1/schema", "/healthz", "/readyz", "/metrics", "/"]),
+        *(("get", path, None, 200) for path in ["/v1/info", "/v1/schema", "/readyz", "/metrics", "/"]),
     ]:
         operation = document["paths"][path][method]
         reply = server.request(method.upper(), re.sub(r"{.*}", "described", path), body)

@@ -11,7 +11,8 @@ import pytest
 
 from support import processes, wait_until
 from support.client import TIMEOUT
-from support.processes import ENDLESS, SMALL, frozen_workers, start_endless_render, wait_for_metric
+from support.processes import frozen_workers, start_endless_render, wait_for_metric
+from support.scenes import ENDLESS, SMALL
 
 BUSY = 'blitd_workers{state="busy"}'
 
@@ -267,7 +268,7 @@ def test_a_full_disk_damages_nothing(start_server):
     before = server.get("/v1/fog-maps/m").body
     unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
     for pid in [server.process.pid, *server.worker_pids()]:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (64, unlimited[1]))  # writes stop partway, as on a full disk
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (64, unlimited[1]))  # writes now stop partway
     for size in [1000, 3_000_000]:
         assert server.post("/v1/assets", b"x" * size).status == 507
     assert server.post("/v1/fog-maps/m/step", {"viewers": [{"position": [4, 4], "radius": 3}]}).status == 507
@@ -283,7 +284,8 @@ def test_a_worker_over_its_memory_costs_only_its_request(start_server):
     server = start_server("--worker-memory", "400MiB", "--threads", 1)
     if processes.is_sanitized(server.process.pid):
         pytest.skip("a sanitizer reports the failed allocation as an error of its own")
-    reply = server.post("/v1/render", {"output": {"width": 8000, "height": 8000}, "effects": [{"type": "blur"}]})
+    huge = {"output": {"width": 8000, "height": 8000}, "effects": [{"type": "blur"}]}
+    reply = server.post("/v1/render", huge)
     assert reply.status == 500 and "--worker-memory" in reply.json()["detail"]
     assert server.post("/v1/render", SMALL).status == 200
 

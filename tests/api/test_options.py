@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT
 from support.client import TIMEOUT
-from support.processes import SMALL
+from support.scenes import SMALL
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import json
 import os
 import random
 import signal
-import struct
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -17,22 +16,12 @@ import pytest
 
 from support import processes, wait_until
 from support.client import multipart
-from support.pictures import data_uri, encode
+from support.pictures import encode
+from support.scenes import triangle_model
 
 REQUESTS = int(os.environ.get("BLITD_SOAK_REQUESTS", 320))
 CLIENTS = 32
 KINDS = 40
-
-
-def triangle_model(height):
-    positions = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, height, 0)
-    return {
-        "asset": {"version": "2.0"}, "buffers": [{"byteLength": 36, "uri": data_uri(positions)}],
-        "bufferViews": [{"buffer": 0, "byteLength": 36}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}],
-    }
 
 
 def make_request(server, kind):

@@ -9,7 +9,8 @@ import pytest
 
 from support import processes, wait_until
 from support.pictures import decode, encode
-from support.processes import SMALL, frozen_workers, wait_for_metric
+from support.processes import frozen_workers, wait_for_metric
+from support.scenes import SMALL
 
 # Noise does not compress, so a hundred frames are far more than sockets buffer.
 NOISE = {"noise.png": encode(np.random.default_rng(1).integers(0, 256, (256, 256, 3)))}

@@ -7,7 +7,6 @@ the process's start, which the first row gives alone.
 """
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,7 +25,8 @@ sys.exit(status != 0)
 
 
 def stage(objects: list[Json], **more: Any) -> Json:
-    return {"camera": {"position": [0, 9, 12]}, "objects": [{"shape": "plane", "scale": 30}, *objects], **more}
+    floor = {"shape": "plane", "scale": 30}
+    return {"camera": {"position": [0, 9, 12]}, "objects": [floor, *objects], **more}
 
 
 def scattered(count: int) -> list[Json]:
@@ -78,7 +78,7 @@ def measure(blitd: str, scene: Json) -> tuple[float, float]:
 
 
 def main() -> None:
-    blitd = os.path.abspath(sys.argv[1] if len(sys.argv) > 1 else Path(__file__).parents[2] / "build/blitd")
+    blitd = sys.argv[1] if len(sys.argv) > 1 else str(Path(__file__).resolve().parents[2] / "build/blitd")
     print("| load | usual | CPU s | MiB | ten times: CPU s | MiB |\n|---|---|---|---|---|---|")
     seconds, mebibytes = measure(blitd, stage([], output={"width": 16, "height": 16}))
     print(f"| next to nothing | | {seconds:.2f} | {mebibytes:.0f} | | |")

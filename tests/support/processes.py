@@ -5,15 +5,7 @@ import signal
 from pathlib import Path
 
 from support import wait_until
-
-SMALL = {"output": {"width": 16, "height": 12}, "background": {"color": "#336699"}}
-
-# Minutes of work for a software renderer.
-ENDLESS = {"output": {"width": 2048, "height": 2048}, "effects": [{"type": "shader", "source": """
-    vec4 effect(vec4 color, vec2 uv) {
-        for (int i = 0; i < 60000; i++) uv = sin(uv.yx * 3.1 + cos(uv + float(i)));
-        return vec4(uv, 0.0, 1.0);
-    }"""}]}
+from support.scenes import ENDLESS
 
 
 def status(pid):

@@ -3,7 +3,7 @@ import json
 import subprocess
 
 from support.pictures import decode, encode
-from support.processes import SMALL
+from support.scenes import SMALL
 
 
 def run_node(script, *arguments, **options):
