@@ -14,7 +14,8 @@ from PIL import Image
 
 from support import wait_until
 from support.pictures import decode, encode
-from support.processes import ENDLESS, cpu_ticks
+from support.processes import cpu_ticks
+from support.scenes import ENDLESS
 
 GREY = {"output": {"width": 100, "height": 50}, "background": {"color": "#808080"}}
 WALL = {"output": {"width": 20, "height": 20}, "camera": {"position": [0, 0, 1]},

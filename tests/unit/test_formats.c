@@ -51,7 +51,7 @@ UNIT_TEST(data_uris_are_base64_or_percent_encoded)
 {
     const char *uris[] = {"data:;base64,YSBiJQ==", "DATA:text/plain;charset=x;BASE64,YSBiJQ%3D%3D",
                           "data:,a%20b%"};
-    Bytes content;
+    Bytes content = {0};
     for (size_t i = 0; i < COUNT_OF(uris); i++) {
         assert_true(uri_is_data(uris[i]) && uri_decode_data(uris[i], &arena, &content, place));
         assert_int_equal(content.size, 4);
