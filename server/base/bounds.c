@@ -71,3 +71,19 @@ vec3s bounds_corner(Bounds bounds, int index)
     return (vec3s){{index & 1 ? bounds.max.x : bounds.min.x, index & 2 ? bounds.max.y : bounds.min.y,
                     index & 4 ? bounds.max.z : bounds.min.z}};
 }
+
+float bounds_reach(Bounds bounds, vec3s direction)
+{
+    float reach = 0;
+    for (int axis = 0; axis < 3; axis++)
+        reach += direction.raw[axis] * (direction.raw[axis] > 0 ? bounds.max.raw[axis] : bounds.min.raw[axis]);
+    return reach;
+}
+
+bool bounds_overlap(Bounds a, Bounds b)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (a.min.raw[axis] > b.max.raw[axis] || b.min.raw[axis] > a.max.raw[axis])
+            return false;
+    return true;
+}

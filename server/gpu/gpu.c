@@ -34,6 +34,8 @@ Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
         PFNGLCLIPCONTROLEXTPROC clip_control = (void *)eglGetProcAddress("glClipControlEXT");
         clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     }
+    glGenVertexArrays(1, &gpu->vertex_array);
+    glGenBuffers(1, &gpu->stream_buffer);
     glDisable(GL_DITHER);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -48,6 +50,8 @@ void gpu_close(Gpu *gpu)
     cache_trim(&gpu->programs, 0);
     targets_free(gpu);
     glDeleteSamplers(COUNT_OF(gpu->samplers), gpu->samplers);
+    glDeleteVertexArrays(1, &gpu->vertex_array);
+    glDeleteBuffers(1, &gpu->stream_buffer);
     device_close(gpu);
     free(gpu);
 }
@@ -56,4 +60,15 @@ void gpu_end_frame(Gpu *gpu)
 {
     cache_trim(&gpu->programs, KEPT_PROGRAMS * (size_t)PROGRAM_SIZE);
     targets_end_frame(gpu, IDLE_TARGET_BYTES);
+}
+
+GLuint gpu_stream_buffer(Gpu *gpu, size_t size)
+{
+    size_t roomy = MAX(size + size / 2, MIB);
+    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream_buffer);
+    if (size >= gpu->stream_size || gpu->stream_size > 16 * roomy) {
+        gpu->stream_size = roomy;
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)roomy, NULL, GL_DYNAMIC_DRAW);
+    }
+    return gpu->stream_buffer;
 }

@@ -21,6 +21,8 @@ typedef struct Gpu {
     struct PooledTarget *targets;
     uint64_t target_round;
     GLuint samplers[128];
+    GLuint vertex_array, stream_buffer;
+    size_t stream_size;
     int next_texture_unit;
     uint64_t programs_compiled, targets_created;
     void *display, *context;
@@ -36,3 +38,6 @@ void gpu_describe_devices(Buffer *text);
 
 // Takes back every target, and frees programs and targets that are over their budgets.
 void gpu_end_frame(Gpu *gpu);
+
+// The one buffer for vertices that last a frame, with room for `size` bytes.
+GLuint gpu_stream_buffer(Gpu *gpu, size_t size);

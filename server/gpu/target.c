@@ -15,7 +15,7 @@ typedef struct PooledTarget {
     struct PooledTarget *next;
 } PooledTarget;
 
-static size_t format_bytes(GLenum format)
+size_t format_bytes(GLenum format)
 {
     switch (format) {
     case 0:
@@ -28,6 +28,7 @@ static size_t format_bytes(GLenum format)
         return 2;
     case GL_RGBA16F:
     case GL_RG32F:
+    case GL_RG32UI:
     case GL_DEPTH32F_STENCIL8:
         return 8;
     case GL_RGBA32F:

@@ -5,6 +5,7 @@
 
 #include "base/limit.h"
 #include "formats/image.h"
+#include "gpu/target.h"
 
 static void release_texture(void *value)
 {
@@ -15,12 +16,13 @@ static void release_texture(void *value)
 
 // Filtering mixes in the colour of fully transparent texels, which is often black. Giving those beside an
 // edge their neighbours' colour keeps dark fringes off cut-outs.
-static void bleed_into_transparent(Image *image, Arena *arena)
+static void bleed_into_transparent(Image *image)
 {
+    Arena scratch = {0};
     int width = image->width, height = image->height;
     size_t count = (size_t)width * height, head = 0, tail = 0;
-    uint32_t *queue = ARENA_NEW(arena, uint32_t, count);
-    bool *reached = ARENA_NEW(arena, bool, count);
+    uint32_t *queue = ARENA_NEW(&scratch, uint32_t, count);
+    bool *reached = ARENA_NEW(&scratch, bool, count);
     for (size_t i = 0; i < count; i++)
         if ((reached[i] = image->pixels[i * 4 + 3] > 0))
             queue[tail++] = (uint32_t)i;
@@ -38,19 +40,44 @@ static void bleed_into_transparent(Image *image, Arena *arena)
             queue[tail++] = (uint32_t)to;
         }
     }
+    arena_free(&scratch);
 }
 
-static Texture *upload(const Image *image, TextureKind kind)
+static size_t texture_bytes(int width, int height, GLenum format, int levels)
+{
+    size_t size = (size_t)width * height * format_bytes(format);
+    return levels > 1 ? size + size / 3 : size;
+}
+
+Texture *texture_create(RenderContext *context, Digest key, int width, int height, GLenum format, int levels)
 {
     Texture *texture = allocated(malloc(sizeof *texture));
-    *texture = (Texture){.width = image->width, .height = image->height, .has_alpha = image->has_alpha};
-    bool is_srgb = kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT;
-    int levels = kind == TEXTURE_PHOTO ? 1 : 1 + (int)log2(MAX(image->width, image->height));
+    *texture = (Texture){.key = key, .width = width, .height = height};
     glGenTextures(1, &texture->name);
     glBindTexture(GL_TEXTURE_2D, texture->name);
-    glTexStorage2D(GL_TEXTURE_2D, levels, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width, image->height);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    image->pixels);
+    glTexStorage2D(GL_TEXTURE_2D, levels, format, width, height);
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        allocated(NULL);
+    return cache_add(context->cache, key, texture, texture_bytes(width, height, format, levels), release_texture);
+}
+
+static const Texture *upload(RenderContext *context, Digest key, Image *image, TextureKind kind, Place place)
+{
+    int width = image->width, height = image->height, side = context->gpu->max_texture_size;
+    if (MAX(width, height) > side) {
+        place_fail(place, "it is %d x %d, and this renderer's textures end at %d a side", width, height, side);
+        return NULL;
+    }
+    GLenum format = kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+    int levels = kind == TEXTURE_PHOTO ? 1 : 1 + (int)log2(MAX(width, height));
+    size_t total = context->cache->round_size + texture_bytes(width, height, format, levels);
+    if (!limit_allows(LIMIT_DECODED, (double)total, place))
+        return NULL;
+    if (kind == TEXTURE_CUTOUT && image->has_alpha)
+        bleed_into_transparent(image);
+    Texture *texture = texture_create(context, key, width, height, format, levels);
+    texture->has_alpha = image->has_alpha;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
     if (levels > 1)
         glGenerateMipmap(GL_TEXTURE_2D);
     return texture;
@@ -61,20 +88,8 @@ static const Texture *load(RenderContext *context, Digest key, Bytes file, Image
 {
     Arena scratch = {0};
     Image image;
-    Texture *texture = NULL;
-    if (image_decode(file, reading, &scratch, &image, place)) {
-        size_t size = (size_t)image.width * image.height * 4;
-        size += kind == TEXTURE_PHOTO ? 0 : size / 3;
-        int side = context->gpu->max_texture_size;
-        if (MAX(image.width, image.height) > side) {
-            place_fail(place, "it is %d x %d, and this renderer's textures end at %d a side", image.width,
-                       image.height, side);
-        } else if (limit_allows(LIMIT_DECODED, (double)(context->cache->round_size + size), place)) {
-            if (kind == TEXTURE_CUTOUT && image.has_alpha)
-                bleed_into_transparent(&image, &scratch);
-            texture = cache_add(context->cache, key, upload(&image, kind), size, release_texture);
-        }
-    }
+    bool decoded = image_decode(file, reading, &scratch, &image, place);
+    const Texture *texture = decoded ? upload(context, key, &image, kind, place) : NULL;
     arena_free(&scratch);
     return texture;
 }

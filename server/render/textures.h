@@ -13,6 +13,7 @@ typedef enum {
 
 typedef struct {
     GLuint name;
+    Digest key; // for caching what is made from it
     int width, height;
     bool has_alpha;
 } Texture;
@@ -21,3 +22,6 @@ typedef struct {
 const Texture *texture_of_asset(RenderContext *context, AssetRef ref, TextureKind kind);
 const Texture *texture_of_model(RenderContext *context, const ModelAsset *asset, size_t image,
                                 TextureKind kind);
+
+// A new texture with undefined texels, kept in the cache under `key` and bound to GL_TEXTURE_2D.
+Texture *texture_create(RenderContext *context, Digest key, int width, int height, GLenum format, int levels);

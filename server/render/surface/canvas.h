@@ -1,0 +1,35 @@
+// Surfaces are drawn on a canvas: a pinhole picture that covers the output. Usually it is the output. It is
+// larger under lens distortion, finer under supersampling, and drawn in tiles when it is too big to hold.
+#pragma once
+
+#include "render/plan/plan.h"
+
+typedef struct Canvas {
+    View view;
+    const struct Warp *warp; // NULL without distortion
+    int samples, supersampling;
+} Canvas;
+
+// A part of the canvas, which is bound and as large as the view says.
+typedef struct {
+    View view;
+    vec4s to_canvas; // the canvas's pixel is gl_FragCoord.xy * xy + zw
+} Tile;
+
+typedef struct {
+    GLenum format;
+    bool is_antialiased;
+    bool may_stay_multisampled;
+    // Clears the tile's colour, and draws. Depth and stencil are clear.
+    void (*draw)(Frame *frame, const Tile *tile, const void *data);
+    const void *data;
+} CanvasPicture;
+
+// Needs the frame's view, with its planes.
+Canvas *canvas_plan(Frame *frame);
+
+// The picture at the canvas's size.
+Target *canvas_draw(Frame *frame, const CanvasPicture *picture);
+
+// The picture at the output's size.
+Target *canvas_draw_output(Frame *frame, const CanvasPicture *picture);

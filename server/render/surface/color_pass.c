@@ -1,0 +1,182 @@
+#include "render/surface/color_pass.h"
+
+#include "gpu/program.h"
+#include "render/chain.h"
+#include "render/queries.h"
+#include "render/shadow/shadows.h"
+#include "render/surface/background.h"
+#include "render/surface/decals.h"
+#include "render/surface/distortion.h"
+#include "render/surface/draw.h"
+#include "render/surface/surface_program.h"
+
+static bool is_catcher(const Item *item)
+{
+    return item->surface->type == MATERIAL_SHADOW_CATCHER;
+}
+
+static int variant_by_decals(const ItemPass *pass, const Item *item)
+{
+    return item->has_decals && pass->frame->plan->decals ? 2 : 1;
+}
+
+static void use_surface(const ItemPass *pass, const Item *item, int variant)
+{
+    draw_set_render_state(item->surface);
+    if (surface_is_seen(item->surface))
+        surface_use_paint(pass->frame, pass->data, item, PAINT_SURFACE);
+    else if (variant == 2)
+        surface_use_paint(pass->frame, pass->data, item, PAINT_DECALS);
+    else
+        surface_use_data(pass->frame, item, DATA_NOTHING, 0);
+}
+
+// The catchers of a queue are drawn in rounds, each over all of them.
+typedef struct {
+    const Tile *tile;
+    Paint paint;
+    bool is_marked;
+} CatcherRound;
+
+static int variant_of_catcher(const ItemPass *pass, const Item *item)
+{
+    const CatcherRound *round = pass->data;
+    return round->paint == PAINT_DECALS ? item->has_decals : 1;
+}
+
+static int variant_with_stencil(const ItemPass *pass, const Item *item)
+{
+    (void)pass;
+    return item->surface->stencil != NULL;
+}
+
+static void use_catcher_mark(const ItemPass *pass, const Item *item, int variant)
+{
+    (void)variant;
+    glDepthMask(item->surface->depth_write);
+    draw_set_stencil_test(item->surface, STENCIL_MARK);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+    glStencilMask(STENCIL_MARK);
+    surface_use_data(pass->frame, item, DATA_NOTHING, 0);
+}
+
+// The first catcher to paint a marked pixel takes the mark away.
+static void use_catcher_paint(const ItemPass *pass, const Item *item, int variant)
+{
+    (void)variant;
+    const CatcherRound *round = pass->data;
+    glDepthMask(item->surface->depth_write);
+    if (round->is_marked) {
+        glEnable(GL_STENCIL_TEST);
+        glStencilFunc(GL_EQUAL, STENCIL_MARK, STENCIL_MARK);
+        glStencilOp(GL_KEEP, GL_KEEP, GL_ZERO);
+        glStencilMask(STENCIL_MARK);
+    }
+    if (item->surface->color_write)
+        surface_use_paint(pass->frame, round->tile, item, round->paint);
+    else
+        surface_use_data(pass->frame, item, DATA_NOTHING, 0);
+}
+
+static void use_own_stencil(const ItemPass *pass, const Item *item, int variant)
+{
+    (void)variant;
+    draw_set_render_state(item->surface);
+    surface_use_data(pass->frame, item, DATA_NOTHING, 0);
+}
+
+static void draw_catchers(Frame *frame, const Tile *tile, size_t first, size_t end)
+{
+    CatcherRound round = {.tile = tile, .is_marked = item_needs_marking(frame->plan->items, first)};
+    ItemPass pass = {.frame = frame, .view = &tile->view, .data = &round, .variant = variant_of_catcher};
+    for (round.paint = PAINT_SHADOW; round.paint <= (frame->plan->decals ? PAINT_DECALS : PAINT_SHADOW); round.paint++) {
+        pass.use = use_catcher_mark;
+        if (round.is_marked)
+            draw_items(&pass, first, end);
+        pass.use = use_catcher_paint;
+        draw_items(&pass, first, end);
+    }
+    pass.variant = variant_with_stencil;
+    pass.use = use_own_stencil;
+    draw_items(&pass, first, end);
+}
+
+static void draw_queues(Frame *frame, const Tile *tile)
+{
+    ItemList items = frame->plan->items;
+    ItemPass pass = {.frame = frame, .view = &tile->view, .data = tile, .variant = variant_by_decals, .use = use_surface};
+    for (size_t first = 0, end = 0; first < items.count; first = end) {
+        while (end < items.count && is_catcher(&items.items[end]) == is_catcher(&items.items[first]))
+            end++;
+        if (is_catcher(&items.items[first]))
+            draw_catchers(frame, tile, first, end);
+        else
+            draw_items(&pass, first, end);
+    }
+}
+
+// `fill` is a colour to draw on instead of the background, or NULL.
+static void draw_scene(Frame *frame, const Tile *tile, const void *fill)
+{
+    if (fill)
+        glClearBufferfv(GL_COLOR, 0, fill);
+    else
+        background_draw(frame, tile);
+    draw_queues(frame, tile);
+}
+
+static bool any_item(ItemList items, bool (*matches)(const Item *item))
+{
+    for (size_t i = 0; i < items.count; i++)
+        if (items.items[i].is_in_view && matches(&items.items[i]))
+            return true;
+    return false;
+}
+
+static bool tints_or_adds(const Item *item)
+{
+    return item->surface->blend != BLEND_NORMAL;
+}
+
+// The lens bends the objects and not the background, so they are drawn on nothing and then laid over it.
+// Alpha cannot say what a tinting surface lets through, but the difference from drawing on white can.
+static Target *draw_distorted(Frame *frame)
+{
+    static const float nothing[4] = {0}, white[4] = {1, 1, 1, 1};
+    Gpu *gpu = frame->context->gpu;
+    const Canvas *canvas = frame->plan->canvas;
+    Sampler sampler = canvas->samples > 1 ? SAMPLER_LINEAR : SAMPLER_NEAREST;
+    CanvasPicture picture = {.format = GL_RGBA16F, .is_antialiased = true, .draw = draw_scene, .data = nothing};
+    Target *objects = canvas_draw(frame, &picture);
+    picture.data = white;
+    Target *on_white = any_item(frame->plan->items, tints_or_adds) ? canvas_draw(frame, &picture) : NULL;
+
+    Target *output = target_acquire(gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = GL_RGBA16F});
+    target_bind(output);
+    background_draw(frame, &(Tile){frame->view, {{1, 1, 0, 0}}});
+    glEnable(GL_BLEND);
+    if (on_white) {
+        glBlendFunc(GL_ZERO, GL_SRC_COLOR);
+        warp_draw(gpu, canvas->warp, on_white, sampler, objects);
+    }
+    glBlendFunc(GL_ONE, on_white ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+    warp_draw(gpu, canvas->warp, objects, sampler, NULL);
+    glDisable(GL_BLEND);
+    target_release(objects);
+    target_release(on_white);
+    return output;
+}
+
+Target *color_pass_draw(Frame *frame)
+{
+    shadows_draw(frame);
+    background_prepare(frame);
+    decals_prepare(frame);
+    // Fog treats a catcher's shadow as part of what is behind it.
+    if (chain_leading_source(frame->chain) && any_item(frame->plan->items, is_catcher))
+        frame_depth_texture(frame);
+    if (frame->plan->canvas->warp)
+        return draw_distorted(frame);
+    return canvas_draw(frame, &(CanvasPicture){.format = GL_RGBA16F, .is_antialiased = true,
+                                               .may_stay_multisampled = true, .draw = draw_scene});
+}

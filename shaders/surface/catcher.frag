@@ -1,0 +1,36 @@
+// A shadow catcher: only the shadows that fall on it.
+#include "surface/inputs.glsl"
+#include "surface/placement.glsl"
+#include "surface/lights.glsl"
+
+uniform sampler2D u_depth_behind;
+
+out vec4 o_color;
+
+void take_light(Incoming incoming, bool casts, float unblocked)
+{
+    count_shadow(incoming, casts, unblocked);
+}
+
+void main()
+{
+    base_color(); // for its cut-outs
+    g_normal = surface_normal();
+    TAKE_EACH_LIGHT
+    float alpha = v_base_color.a * shadow_share();
+    float kept = alpha > 0.0 ? srgb_to_linear(vec3(1.0 - alpha)).x : 1.0;
+#if defined(LEADING_EFFECTS)
+    Pixel behind = background_pixel();
+    float depth = texture(u_depth_behind, behind.uv).x;
+    if (depth != 0.0)
+        behind = Pixel(behind.uv, position_at_depth(behind.uv, depth), depth, false);
+#ifdef OVER_LIGHT
+    alpha = 1.0 - kept;
+#endif
+    o_color = leading_effects(vec4(0.0, 0.0, 0.0, behind.background ? alpha : 1.0 - kept), behind);
+#elif defined(OVER_LIGHT)
+    o_color = vec4(0.0, 0.0, 0.0, 1.0 - kept);
+#else
+    o_color = vec4(vec3(kept), alpha);
+#endif
+}

@@ -1,0 +1,57 @@
+// Paints the decals that this tile of the canvas lists. See decals.c for the tables.
+#ifdef DECALS
+uniform sampler2D u_decal_rows, u_decal_atlas;
+uniform usampler2D u_decal_tiles, u_decal_entries;
+uniform int u_decal_tile_shift;
+uniform float u_decal_edge_pixels;
+
+const uint LIST_WIDTH = 2048u;
+const float FADE_RADIANS = radians(10.0);
+
+vec4 decal_level(vec4 rect, vec2 uv, int level)
+{
+    ivec2 whole = ivec2(rect.zw);
+    vec2 size = vec2(whole >> level);
+    vec2 corner = level == 0 ? vec2(0.0) : vec2(whole.x, whole.y - (whole.y >> max(level - 1, 0)));
+    vec2 texel = rect.xy + corner + clamp(uv * size, vec2(0.5), size - 0.5);
+    return textureLod(u_decal_atlas, texel / vec2(textureSize(u_decal_atlas, 0)), 0.0);
+}
+
+// The level comes from the receiver's own triangle, so there is no seam where depth jumps.
+vec4 decal_texel(vec4 rect, vec2 uv, vec2 uv_dx, vec2 uv_dy)
+{
+    vec2 along_x = uv_dx * rect.zw, along_y = uv_dy * rect.zw;
+    float wanted = 0.5 * log2(max(max(dot(along_x, along_x), dot(along_y, along_y)), 1.0));
+    int last = findMSB(int(max(min(rect.z, rect.w), 1.0))), level = min(int(wanted), last);
+    vec4 texel = mix(decal_level(rect, uv, level), decal_level(rect, uv, min(level + 1, last)), fract(wanted));
+    return rect.z > 0.0 ? texel : vec4(1.0);
+}
+
+// All of them together, premultiplied. `matte_light` is what a white lambert surface would give back here.
+vec4 paint_decals(vec3 matte_light, float shadow)
+{
+    vec3 position_dx = dFdx(v_position), position_dy = dFdy(v_position);
+    ivec2 tile = min(ivec2(canvas_pixel()) >> u_decal_tile_shift, textureSize(u_decal_tiles, 0) - 1);
+    uvec2 span = texelFetch(u_decal_tiles, tile, 0).xy;
+    vec4 paint = vec4(0.0);
+    // llvmpipe runs a loop's body once more after a test at its top has failed, so the test is at the bottom.
+    do {
+        int row = int(texelFetch(u_decal_entries, ivec2(span.x % LIST_WIDTH, span.x / LIST_WIDTH), 0).x);
+        mat3x4 to_local = mat3x4(texelFetch(u_decal_rows, ivec2(0, row), 0), texelFetch(u_decal_rows, ivec2(1, row), 0),
+                                 texelFetch(u_decal_rows, ivec2(2, row), 0));
+        vec4 color = texelFetch(u_decal_rows, ivec2(3, row), 0), shading = texelFetch(u_decal_rows, ivec2(5, row), 0);
+        vec3 local = vec4(v_position, 1.0) * to_local;
+        vec3 local_dx = vec4(position_dx, 0.0) * to_local, local_dy = vec4(position_dy, 0.0) * to_local;
+#ifdef DECAL_TEXTURES
+        color *= decal_texel(texelFetch(u_decal_rows, ivec2(4, row), 0), local.xz + 0.5, local_dx.xz, local_dy.xz);
+#endif
+        vec3 edge = max(max(abs(local_dx), abs(local_dy)) * u_decal_edge_pixels, 1e-6);
+        vec3 inside = clamp((0.5 - abs(local)) / edge + 0.5, 0.0, 1.0);
+        float tilt = acos(clamp(dot(g_normal, normalize(to_local[1].xyz)), -1.0, 1.0));
+        float alpha = color.a * inside.x * inside.y * inside.z * clamp(shading.x - tilt / FADE_RADIANS, 0.0, 1.0);
+        vec3 light = shading.y > 0.0 ? to_display(color.rgb * matte_light) : color.rgb * (1.0 - shading.z * shadow);
+        paint = span.x < span.y && alpha > 0.0 ? mix(paint, vec4(light, 1.0), alpha) : paint;
+    } while (++span.x < span.y);
+    return paint;
+}
+#endif
