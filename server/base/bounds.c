@@ -76,7 +76,8 @@ float bounds_reach(Bounds bounds, vec3s direction)
 {
     float reach = 0;
     for (int axis = 0; axis < 3; axis++)
-        reach += direction.raw[axis] * (direction.raw[axis] > 0 ? bounds.max.raw[axis] : bounds.min.raw[axis]);
+        reach +=
+            direction.raw[axis] * (direction.raw[axis] > 0 ? bounds.max.raw[axis] : bounds.min.raw[axis]);
     return reach;
 }
 

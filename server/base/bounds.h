@@ -20,6 +20,6 @@ Bounds bounds_of_points(const float *positions, size_t count); // 3 floats a poi
 Bounds bounds_transform(Bounds bounds, const mat4s *affine);
 vec3s bounds_center(Bounds bounds);
 vec3s bounds_size(Bounds bounds);
-vec3s bounds_corner(Bounds bounds, int index); // bits 0, 1 and 2 of the index choose max in x, y and z
+vec3s bounds_corner(Bounds bounds, int index);      // bits 0, 1 and 2 of the index choose max in x, y and z
 float bounds_reach(Bounds bounds, vec3s direction); // the greatest dot product with any of its points
 bool bounds_overlap(Bounds a, Bounds b);

@@ -66,7 +66,8 @@ static float pixels_across(const Item *item, const View *view)
 {
     float size = 0;
     for (int axis = 0; axis < 3; axis++) {
-        bool is_straight = axis == 1 && (item->geometry->shape == SHAPE_CYLINDER || item->geometry->shape == SHAPE_CONE);
+        bool is_straight =
+            axis == 1 && (item->geometry->shape == SHAPE_CYLINDER || item->geometry->shape == SHAPE_CONE);
         size = is_straight ? size : fmaxf(size, glms_vec3_norm(glms_vec3(item->matrix.col[axis])));
     }
     vec3s nearest = glms_vec3_maxv(item->bounds.min, glms_vec3_minv(view->position, item->bounds.max));
@@ -84,7 +85,8 @@ static bool cull_and_choose_detail(Frame *frame)
         item->is_in_view = frustum_touches(&frustum, item->bounds);
         if (item->geometry->is_shape) {
             Shape shape = item->geometry->shape;
-            int detail = shape_detail(shape, pixels_across(item, &canvas->view) * (float)canvas->supersampling);
+            int detail =
+                shape_detail(shape, pixels_across(item, &canvas->view) * (float)canvas->supersampling);
             if (!shapes[shape][detail])
                 shapes[shape][detail] = geometry_of_shape(frame->context, shape, detail);
             item->geometry = shapes[shape][detail];

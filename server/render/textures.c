@@ -58,14 +58,16 @@ Texture *texture_create(RenderContext *context, Digest key, int width, int heigh
     glTexStorage2D(GL_TEXTURE_2D, levels, format, width, height);
     if (glGetError() == GL_OUT_OF_MEMORY)
         allocated(NULL);
-    return cache_add(context->cache, key, texture, texture_bytes(width, height, format, levels), release_texture);
+    return cache_add(context->cache, key, texture, texture_bytes(width, height, format, levels),
+                     release_texture);
 }
 
 static const Texture *upload(RenderContext *context, Digest key, Image *image, TextureKind kind, Place place)
 {
     int width = image->width, height = image->height, side = context->gpu->max_texture_size;
     if (MAX(width, height) > side) {
-        place_fail(place, "it is %d x %d, and this renderer's textures end at %d a side", width, height, side);
+        place_fail(place, "it is %d x %d, and this renderer's textures end at %d a side", width, height,
+                   side);
         return NULL;
     }
     GLenum format = kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT ? GL_SRGB8_ALPHA8 : GL_RGBA8;

@@ -7,9 +7,11 @@
 void view_set_uniforms(const View *view)
 {
     // How far a pixel's ray lies from the axis, as a function of (u, v, 1).
-    vec3s per_x = glms_vec3_divs(view->right, view->focal.x), per_y = glms_vec3_divs(view->up, -view->focal.y);
-    mat3s spread = {.col = {glms_vec3_scale(per_x, (float)view->width), glms_vec3_scale(per_y, (float)view->height),
-                            glms_vec3_muladds(per_x, -view->center.x, glms_vec3_scale(per_y, -view->center.y))}};
+    vec3s per_x = glms_vec3_divs(view->right, view->focal.x),
+          per_y = glms_vec3_divs(view->up, -view->focal.y);
+    mat3s spread = {
+        .col = {glms_vec3_scale(per_x, (float)view->width), glms_vec3_scale(per_y, (float)view->height),
+                glms_vec3_muladds(per_x, -view->center.x, glms_vec3_scale(per_y, -view->center.y))}};
     mat3s none = {0}, step = view->orthographic ? none : spread;
     step.col[2] = glms_vec3_add(step.col[2], view->forward);
     uniform_vec2("u_resolution", (vec2s){{(float)view->width, (float)view->height}});
@@ -36,12 +38,14 @@ float view_pixel_size(const View *view, float depth)
 vec2s view_depth_range(const View *view, Bounds bounds)
 {
     Bounds offset = {glms_vec3_sub(bounds.min, view->position), glms_vec3_sub(bounds.max, view->position)};
-    return (vec2s){{-bounds_reach(offset, glms_vec3_negate(view->forward)), bounds_reach(offset, view->forward)}};
+    return (vec2s){
+        {-bounds_reach(offset, glms_vec3_negate(view->forward)), bounds_reach(offset, view->forward)}};
 }
 
 void view_aim(View *view, vec3s forward, vec3s up)
 {
-    view->forward = glms_vec3_normalize(glms_vec3_divs(forward, MAX(glms_vec3_max(glms_vec3_abs(forward)), 1e-30f)));
+    view->forward =
+        glms_vec3_normalize(glms_vec3_divs(forward, MAX(glms_vec3_max(glms_vec3_abs(forward)), 1e-30f)));
     const vec3s ups[] = {glms_vec3_normalize(up), {{0, 0, view->forward.y < 0 ? -1 : 1}}, {{0, 1, 0}}};
     for (size_t i = 0; i < COUNT_OF(ups); i++) {
         view->right = glms_vec3_cross(view->forward, ups[i]);

@@ -42,7 +42,8 @@ static void set_intrinsics(Frame *frame, const SceneIntrinsics *intrinsics)
     View *view = &frame->view;
     vec2s output = {{(float)view->width, (float)view->height}};
     vec2s photo = background_image_size(frame->plan->background);
-    vec2s natural = photo.x > 0 ? photo : output, size = {{(float)intrinsics->width, (float)intrinsics->height}};
+    vec2s natural = photo.x > 0 ? photo : output,
+          size = {{(float)intrinsics->width, (float)intrinsics->height}};
     if (!GIVEN(intrinsics, width))
         size.x = GIVEN(intrinsics, height) ? size.y * natural.x / natural.y : natural.x;
     if (!GIVEN(intrinsics, height))
@@ -178,7 +179,8 @@ bool camera_resolve(Frame *frame, const Contents *contents, ItemList framed)
         set_orbit_pose(frame, framed);
     }
     if (view->orthographic)
-        set_view_height(view, GIVEN(camera, view_height) ? camera->view_height : measure_orbit(frame, framed, framing_height));
+        set_view_height(view, GIVEN(camera, view_height) ? camera->view_height
+                                                         : measure_orbit(frame, framed, framing_height));
     return true;
 }
 
@@ -190,7 +192,8 @@ void camera_fit_planes(View *view, ItemList items)
     vec2s depths = items.count ? view_depth_range(view, all) : (vec2s){{1, 100}};
     float slack = MAX(fabsf(depths.x), fabsf(depths.y)) / 64 + FLT_MIN;
     if (isnan(view->far))
-        view->far = fmaxf(depths.y + slack, isnan(view->near) ? slack : view->near + fabsf(view->near) + slack);
+        view->far =
+            fmaxf(depths.y + slack, isnan(view->near) ? slack : view->near + fabsf(view->near) + slack);
     if (isnan(view->near)) {
         float nearest = MIN(depths.x, view->far) - slack;
         view->near = view->orthographic ? nearest : MAX(nearest, MIN(view->far, 64 * slack) * NEAR_SHARE);

@@ -46,7 +46,8 @@ static const DissolveSpace *dissolve_space(Arena *arena, const SceneDissolve *di
     }
     DissolveSpace *space = ARENA_NEW(arena, DissolveSpace, 1);
     space->sweep = axes.col[3];
-    space->world_to_noise = glms_mat4_scale(glms_mat4_transpose(axes), 1 / MAX(longest * dissolve->noise_size, 1e-9f));
+    space->world_to_noise =
+        glms_mat4_scale(glms_mat4_transpose(axes), 1 / MAX(longest * dissolve->noise_size, 1e-9f));
     return space;
 }
 
@@ -56,16 +57,20 @@ static void place_parts(Placer *placer, const LoadedObject *loaded, const mat4s 
     ItemList *items = &placer->contents->items;
     Item *first = items->items + items->count;
     for (const Part *part = loaded->parts.items; part < loaded->parts.items + loaded->parts.count; part++) {
-        if (bounds_is_empty(part->bounds) || (part->surface->dissolve && part->surface->dissolve->amount >= 1))
+        if (bounds_is_empty(part->bounds) ||
+            (part->surface->dissolve && part->surface->dissolve->amount >= 1))
             continue;
-        Item item = {.color = glms_vec4_mul(part->color, tint), .geometry = part->geometry, .surface = part->surface,
+        Item item = {.color = glms_vec4_mul(part->color, tint),
+                     .geometry = part->geometry,
+                     .surface = part->surface,
                      .node = &loaded->node};
         item.matrix = loaded->model ? glms_mat4_mul(*matrix, part->matrix) : *matrix;
         item.bounds = bounds_transform(part->bounds, &item.matrix);
         item.is_mirrored = glms_mat3_det(glms_mat4_pick3(item.matrix)) < 0;
         if (!is_in_world(item.bounds)) {
-            placer->failed = !problem_at(context->problem, loaded->node.object->origin.pointer,
-                                         "its transform takes it more than %g m from the origin", WORLD_RADIUS);
+            placer->failed =
+                !problem_at(context->problem, loaded->node.object->origin.pointer,
+                            "its transform takes it more than %g m from the origin", WORLD_RADIUS);
             return;
         }
         items->items[items->count++] = item;
@@ -77,8 +82,9 @@ static void place_parts(Placer *placer, const LoadedObject *loaded, const mat4s 
         if (!dissolve)
             continue;
         bool is_shared = last_dissolving && last_dissolving->surface->dissolve == dissolve;
-        item->dissolve = is_shared ? last_dissolving->dissolve
-                                   : dissolve_space(context->arena, dissolve, matrix, first, (size_t)(end - first));
+        item->dissolve = is_shared
+                             ? last_dissolving->dissolve
+                             : dissolve_space(context->arena, dissolve, matrix, first, (size_t)(end - first));
         last_dissolving = item;
     }
 }
@@ -132,11 +138,13 @@ static void place_lights_and_cameras(Placer *placer, const LoadedObject *loaded,
 
 static void place_list(Placer *placer, LoadedObjects objects, const mat4s *parent, vec4s tint);
 
-// A hidden object takes its children with it. A group is not itself hidden: each child goes by its own origin.
+// A hidden object takes its children with it. A group is not itself hidden: each child goes by its own
+// origin.
 static void place_once(Placer *placer, const LoadedObject *loaded, const mat4s *matrix, vec4s tint)
 {
     bool is_group = loaded->parts.count == 0 && !loaded->model;
-    if (loaded->node.hide_in_fog && !is_group && fog_of_war_hides(placer->frame->fog_of_war, glms_vec3(matrix->col[3])))
+    if (loaded->node.hide_in_fog && !is_group &&
+        fog_of_war_hides(placer->frame->fog_of_war, glms_vec3(matrix->col[3])))
         return;
     place_parts(placer, loaded, matrix, tint);
     if (loaded->model && !placer->failed)

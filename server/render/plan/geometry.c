@@ -17,8 +17,10 @@ typedef struct {
 
 static VertexArray vertex_array(const Mesh *mesh, Attribute attribute)
 {
-    const VertexArray named[] = {{mesh->positions, 3}, {mesh->normals, 3}, {mesh->tangents, 4}, {mesh->colors, 4}};
-    return attribute < ATTRIBUTE_UV ? named[attribute] : (VertexArray){mesh->uvs[attribute - ATTRIBUTE_UV], 2};
+    const VertexArray named[] = {
+        {mesh->positions, 3}, {mesh->normals, 3}, {mesh->tangents, 4}, {mesh->colors, 4}};
+    return attribute < ATTRIBUTE_UV ? named[attribute]
+                                    : (VertexArray){mesh->uvs[attribute - ATTRIBUTE_UV], 2};
 }
 
 static size_t array_size(const Mesh *mesh, VertexArray array)
@@ -53,7 +55,8 @@ Geometry *geometry_of_shape(RenderContext *context, Shape shape, int detail)
         cache_add(context->cache, key, kept, kept->arena.size, release_shape);
     }
     Geometry *geometry = ARENA_NEW(context->arena, Geometry, 1);
-    *geometry = (Geometry){.mesh = &kept->mesh, .is_shape = true, .shape = shape, .is_kept = true, .key = key};
+    *geometry =
+        (Geometry){.mesh = &kept->mesh, .is_shape = true, .shape = shape, .is_kept = true, .key = key};
     return geometry;
 }
 
@@ -79,7 +82,8 @@ Geometry *geometry_of_inline_mesh(Arena *arena, const SceneMesh *source)
         .positions = source->positions.items,
         .normals = source->normals.count ? source->normals.items : NULL,
         .uvs = {source->uvs.count ? source->uvs.items : NULL},
-        .colors = source->colors.count && vertex_count ? linear_colors(arena, source->colors, vertex_count) : NULL,
+        .colors =
+            source->colors.count && vertex_count ? linear_colors(arena, source->colors, vertex_count) : NULL,
         .bounds = bounds_of_points(source->positions.items, vertex_count),
     };
     if (!GIVEN(source, indices)) {
@@ -99,11 +103,12 @@ static void write_mesh(const Mesh *mesh, size_t offset)
     for (Attribute attribute = 0; attribute < MESH_ATTRIBUTES; attribute++) {
         VertexArray array = vertex_array(mesh, attribute);
         if (array.data)
-            glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)array_size(mesh, array), array.data);
+            glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)array_size(mesh, array),
+                            array.data);
         offset += array_size(mesh, array);
     }
-    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)(mesh->index_count * sizeof *mesh->indices),
-                    mesh->indices);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset,
+                    (GLsizeiptr)(mesh->index_count * sizeof *mesh->indices), mesh->indices);
 }
 
 static void release_buffer(void *buffer)
@@ -144,7 +149,8 @@ size_t geometry_bind(const Geometry *geometry)
         }
         glEnableVertexAttribArray(attribute);
         glVertexAttribFormat(attribute, array.components, GL_FLOAT, GL_FALSE, 0);
-        glBindVertexBuffer(attribute, geometry->buffer, (GLintptr)offset, array.components * (GLsizei)sizeof(float));
+        glBindVertexBuffer(attribute, geometry->buffer, (GLintptr)offset,
+                           array.components * (GLsizei)sizeof(float));
         offset += array_size(geometry->mesh, array);
     }
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->buffer);

@@ -35,7 +35,8 @@ float item_reach(const Item *item, vec3s direction)
     for (int axis = 0; axis < 3; axis++)
         local.raw[axis] = glms_vec3_dot(glms_vec3(item->matrix.col[axis]), direction);
     const Geometry *geometry = item->geometry;
-    float reach = geometry->is_shape ? shape_reach(geometry->shape, local) : mesh_reach(geometry->mesh, local);
+    float reach =
+        geometry->is_shape ? shape_reach(geometry->shape, local) : mesh_reach(geometry->mesh, local);
     return reach + glms_vec3_dot(glms_vec3(item->matrix.col[3]), direction);
 }
 
@@ -46,5 +47,6 @@ bool item_needs_marking(ItemList items, size_t index)
         return false;
     bool has_company = (index > 0 && item[-1].surface->type == MATERIAL_SHADOW_CATCHER) ||
                        (index + 1 < items.count && item[1].surface->type == MATERIAL_SHADOW_CATCHER);
-    return has_company || item->surface->stencil || !item->geometry->is_shape || !shape_is_flat(item->geometry->shape);
+    return has_company || item->surface->stencil || !item->geometry->is_shape ||
+           !shape_is_flat(item->geometry->shape);
 }

@@ -15,7 +15,8 @@
 
 static Light key_light(const View *view)
 {
-    float height = view_pixel_size(view, glms_vec3_distance(view->position, view->target)) * (float)view->height;
+    float height =
+        view_pixel_size(view, glms_vec3_distance(view->position, view->target)) * (float)view->height;
     return (Light){
         .type = LIGHT_DIRECTIONAL,
         .light = glms_vec3_broadcast(KEY_INTENSITY),
@@ -46,7 +47,8 @@ static ToneMapping tone_mapping(const Scene *scene)
     if (GIVEN(&scene->camera, tone_mapping))
         return scene->camera.tone_mapping;
     for (size_t i = 0; i < scene->effects.count; i++)
-        if (scene->effects.items[i].enabled && strcmp(scene->effects.items[i].descriptor->type, "tone_map") == 0)
+        if (scene->effects.items[i].enabled &&
+            strcmp(scene->effects.items[i].descriptor->type, "tone_map") == 0)
             return TONE_NONE;
     return TONE_NEUTRAL;
 }

@@ -14,7 +14,8 @@ int selector_index(Selector selector, StringList names, const char *noun, Place 
             return (int)i;
     Buffer known = {0};
     for (size_t i = 0; i < MIN(names.count, NAMES_LISTED); i++)
-        buffer_printf(&known, names.items[i][0] ? "%s%zu \"%s\"" : "%s%zu%s", i ? ", " : "", i, names.items[i]);
+        buffer_printf(&known, names.items[i][0] ? "%s%zu \"%s\"" : "%s%zu%s", i ? ", " : "", i,
+                      names.items[i]);
     buffer_append_text(&known, names.count == 0 ? "none" : names.count > NAMES_LISTED ? ", ..." : "");
     if (selector.name)
         place_fail(place, "the model has no %s \"%s\"; it has %s", noun, selector.name, buffer_text(&known));
@@ -24,7 +25,8 @@ int selector_index(Selector selector, StringList names, const char *noun, Place 
     return -1;
 }
 
-static bool choose_pose(RenderContext *context, const SceneObject *object, const Model *model, PoseChoice *choice)
+static bool choose_pose(RenderContext *context, const SceneObject *object, const Model *model,
+                        PoseChoice *choice)
 {
     const struct {
         const char *key;
@@ -34,7 +36,8 @@ static bool choose_pose(RenderContext *context, const SceneObject *object, const
         int *index;
     } keys[] = {
         {"scene", GIVEN(object, scene), object->scene, model->scene_names, &choice->scene},
-        {"animation", GIVEN(object, animation), object->animation, model->animation_names, &choice->animation},
+        {"animation", GIVEN(object, animation), object->animation, model->animation_names,
+         &choice->animation},
         {"variant", GIVEN(object, variant), object->variant, model->variant_names, &choice->variant},
     };
     bool chosen = true;
@@ -52,7 +55,8 @@ static bool choose_pose(RenderContext *context, const SceneObject *object, const
 static bool match_overrides(RenderContext *context, const SceneObject *object, ModelParts *parts)
 {
     const Model *model = parts->asset.model;
-    StringList names = {ARENA_NEW(context->arena, const char *, model->materials.count), model->materials.count};
+    StringList names = {ARENA_NEW(context->arena, const char *, model->materials.count),
+                        model->materials.count};
     for (size_t i = 0; i < names.count; i++)
         names.items[i] = model->materials.items[i].name ? model->materials.items[i].name : "";
     parts->overrides = ARENA_NEW(context->arena, const SceneMaterial *, names.count);
@@ -99,20 +103,23 @@ bool model_parts_load(RenderContext *context, const SceneObject *object, float t
     if (!assets_model(context->assets, object->model, context->problem, &parts->asset))
         return false;
     const Model *model = parts->asset.model;
-    PoseChoice choice = {.scene = -1, .animation = model->animation_names.count ? 0 : -1, .variant = -1, .time = time};
+    PoseChoice choice = {
+        .scene = -1, .animation = model->animation_names.count ? 0 : -1, .variant = -1, .time = time};
     bool chosen = choose_pose(context, object, model, &choice);
     if (!match_overrides(context, object, parts) || !chosen)
         return false;
 
     LoadedModel *loaded = ARENA_NEW(context->arena, LoadedModel, 1);
-    *loaded = (LoadedModel){.model = model, .normalization = glms_mat4_identity(), .is_animated = choice.animation >= 0};
+    *loaded = (LoadedModel){
+        .model = model, .normalization = glms_mat4_identity(), .is_animated = choice.animation >= 0};
     if (!model_pose(model, choice, context->arena, &loaded->pose, parts->asset.place))
         return false;
     if (GIVEN(object, normalize)) {
         // Measured at time 0, or the model would swell and shrink as it moves.
         Pose at_start = loaded->pose;
         choice.time = 0;
-        if (loaded->is_animated && time != 0 && !model_pose(model, choice, context->arena, &at_start, parts->asset.place))
+        if (loaded->is_animated && time != 0 &&
+            !model_pose(model, choice, context->arena, &at_start, parts->asset.place))
             return false;
         loaded->normalization = normalization(&object->normalize, at_start.bounds);
     }

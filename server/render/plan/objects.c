@@ -70,7 +70,8 @@ static void load_single_part(Loader *loader, LoadedObject *loaded, bool is_trans
     Arena *arena = loader->context->arena;
     bool is_shape = GIVEN(object, shape);
     Part part = {.matrix = glms_mat4_identity()};
-    part.geometry = is_shape ? shape_without_detail(loader, object->shape) : geometry_of_inline_mesh(arena, &object->mesh);
+    part.geometry = is_shape ? shape_without_detail(loader, object->shape)
+                             : geometry_of_inline_mesh(arena, &object->mesh);
     part.bounds = is_shape ? shape_bounds(object->shape) : part.geometry->mesh->bounds;
     SurfaceSource source = {
         .layers = {&object->material},
@@ -139,7 +140,8 @@ static Inherited inherit(Inherited above, const SceneObject *object)
     above.is_visible = above.is_visible && object->visible;
     above.copies *= GIVEN(object, instances) ? (double)object->instances.count : 1;
     for (size_t i = 0; i < object->instances.count; i++)
-        above.is_translucent |= GIVEN(&object->instances.items[i], color) && object->instances.items[i].color.a < 1;
+        above.is_translucent |=
+            GIVEN(&object->instances.items[i], color) && object->instances.items[i].color.a < 1;
     return above;
 }
 

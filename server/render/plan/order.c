@@ -43,12 +43,16 @@ static SortKey sort_key(const Item *item, size_t index, const View *view)
 // Whether `under` has a side in the plane of the flat item `over`, and they overlap.
 static bool lies_on(const Item *over, const Item *under)
 {
-    float tolerance = 1e-6f * glms_vec3_max(glms_vec3_abs(glms_vec3_maxv(under->bounds.max, glms_vec3_negate(under->bounds.min))));
-    Bounds near_over = {glms_vec3_subs(over->bounds.min, tolerance), glms_vec3_adds(over->bounds.max, tolerance)};
+    float tolerance =
+        1e-6f *
+        glms_vec3_max(glms_vec3_abs(glms_vec3_maxv(under->bounds.max, glms_vec3_negate(under->bounds.min))));
+    Bounds near_over = {glms_vec3_subs(over->bounds.min, tolerance),
+                        glms_vec3_adds(over->bounds.max, tolerance)};
     if (!under->geometry->is_shape || !bounds_overlap(near_over, under->bounds))
         return false;
     const vec4s *axes = over->matrix.col;
-    vec3s normal = glms_vec3_normalize(glms_vec3_cross(glms_vec3(axes[0]), glms_vec3(axes[over->geometry->shape == SHAPE_PLANE ? 2 : 1])));
+    vec3s normal = glms_vec3_normalize(
+        glms_vec3_cross(glms_vec3(axes[0]), glms_vec3(axes[over->geometry->shape == SHAPE_PLANE ? 2 : 1])));
     float plane = glms_vec3_dot(normal, glms_vec3(axes[3]));
     return fabsf(item_reach(under, normal) - plane) <= tolerance ||
            fabsf(item_reach(under, glms_vec3_negate(normal)) + plane) <= tolerance;
@@ -66,7 +70,8 @@ static void assign_layers(const Item *items, const SortKey *keys, uint8_t *layer
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (earlier == RECENT_ITEMS && i > 2 * (size_t)RECENT_ITEMS)
                 earlier = i - RECENT_ITEMS;
-            if (layers[earlier] >= layers[i] && layers[earlier] < MAX_LAYER && lies_on(item, &items[keys[earlier].index]))
+            if (layers[earlier] >= layers[i] && layers[earlier] < MAX_LAYER &&
+                lies_on(item, &items[keys[earlier].index]))
                 layers[i] = layers[earlier] + 1;
         }
     }

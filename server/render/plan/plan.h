@@ -52,7 +52,7 @@ typedef LIST_OF(Light) LightList;
 // What the scene's objects come to at one moment.
 typedef struct {
     ItemList items;
-    LightList lights; // of models
+    LightList lights;             // of models
     LIST_OF(PosedCamera) cameras; // of the first model that has any, in the world
     const Model *camera_model;
     bool has_animated_model;
@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     vec3s ambient;
-    LightList lights; // all but the ambient ones
+    LightList lights;                      // all but the ambient ones
     const struct Environment *environment; // NULL without one
     SceneEnvironment environment_spec;
     ToneMapping tone_mapping;

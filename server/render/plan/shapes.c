@@ -151,8 +151,10 @@ static void add_torus(Builder *builder, int segments)
     int steps = MAX(segments / 8 * 4, 8);
     Ring *rings = ARENA_NEW(builder->arena, Ring, steps + 1);
     for (int step = 0; step <= steps; step++) {
-        float angle = 2 * GLM_PIf * (float)(step % steps) / (float)steps, out = -cosf(angle), up = sinf(angle);
-        rings[step] = (Ring){TORUS_RADIUS + TUBE_RADIUS * out, TUBE_RADIUS * up, out, up, (float)step / (float)steps};
+        float angle = 2 * GLM_PIf * (float)(step % steps) / (float)steps, out = -cosf(angle),
+              up = sinf(angle);
+        rings[step] =
+            (Ring){TORUS_RADIUS + TUBE_RADIUS * out, TUBE_RADIUS * up, out, up, (float)step / (float)steps};
     }
     add_lathe(builder, rings, steps + 1, segments, false);
 }

@@ -32,7 +32,8 @@ static const SceneMaterial *layer_giving(const SurfaceSource *source, size_t off
 static const AssetRef *scene_texture(const SurfaceSource *source, TextureSlot slot)
 {
     for (size_t i = 0; i < COUNT_OF(SCENE_SLOTS); i++) {
-        const SceneMaterial *layer = SCENE_SLOTS[i].slot == slot ? layer_giving(source, SCENE_SLOTS[i].offset) : NULL;
+        const SceneMaterial *layer =
+            SCENE_SLOTS[i].slot == slot ? layer_giving(source, SCENE_SLOTS[i].offset) : NULL;
         if (layer)
             return (const AssetRef *)((const char *)layer + SCENE_SLOTS[i].offset);
     }
@@ -61,7 +62,8 @@ static void override_factors(const SurfaceSource *source, Surface *surface)
     if (surface->type == MATERIAL_SHADOW_CATCHER)
         material->base_color.w = CHOSEN(source, opacity, 0.5f);
     else if (GIVER(source, opacity))
-        material->base_color.w = GIVER(source, opacity)->opacity * (GIVER(source, color) ? material->base_color.w : 1);
+        material->base_color.w =
+            GIVER(source, opacity)->opacity * (GIVER(source, color) ? material->base_color.w : 1);
     if (GIVER(source, emissive))
         material->emissive = glms_vec3(color_linear(GIVER(source, emissive)->emissive));
     else if (GIVER(source, emissive_texture))
@@ -82,7 +84,8 @@ static void override_factors(const SurfaceSource *source, Surface *surface)
 static bool type_uses_slot(MaterialType type, TextureSlot slot)
 {
     if (type == MATERIAL_LAMBERT)
-        return slot == SLOT_BASE_COLOR || slot == SLOT_NORMAL || slot == SLOT_OCCLUSION || slot == SLOT_EMISSIVE;
+        return slot == SLOT_BASE_COLOR || slot == SLOT_NORMAL || slot == SLOT_OCCLUSION ||
+               slot == SLOT_EMISSIVE;
     return type == MATERIAL_STANDARD || slot == SLOT_BASE_COLOR;
 }
 
@@ -90,8 +93,8 @@ static TextureKind slot_kind(TextureSlot slot, bool alpha_shows)
 {
     if (slot == SLOT_BASE_COLOR)
         return alpha_shows ? TEXTURE_CUTOUT : TEXTURE_COLOR;
-    bool is_color = slot == SLOT_EMISSIVE || slot == SLOT_SPECULAR_COLOR || slot == SLOT_SPECULAR_GLOSSINESS ||
-                    slot == SLOT_SHEEN_COLOR;
+    bool is_color = slot == SLOT_EMISSIVE || slot == SLOT_SPECULAR_COLOR ||
+                    slot == SLOT_SPECULAR_GLOSSINESS || slot == SLOT_SHEEN_COLOR;
     return is_color ? TEXTURE_COLOR : TEXTURE_DATA;
 }
 
@@ -130,8 +133,8 @@ static bool load_textures(RenderContext *context, const SurfaceSource *source, S
         if (!use->present)
             continue;
         TextureKind kind = slot_kind(slot, alpha_shows);
-        surface->textures[slot] =
-            ref ? texture_of_asset(context, *ref, kind) : texture_of_model(context, source->model, use->image, kind);
+        surface->textures[slot] = ref ? texture_of_asset(context, *ref, kind)
+                                      : texture_of_model(context, source->model, use->image, kind);
         loaded = loaded && surface->textures[slot];
         override_sampling(source, use);
     }
@@ -145,7 +148,8 @@ static AlphaMode default_alpha_mode(const SurfaceSource *source, const Surface *
     if (has_color && (source->is_translucent || (sets_alpha && surface->material.base_color.w < 1)))
         return ALPHA_BLEND;
     if (source->model)
-        return has_color || surface->material.alpha_mode == ALPHA_MASK ? surface->material.alpha_mode : ALPHA_OPAQUE;
+        return has_color || surface->material.alpha_mode == ALPHA_MASK ? surface->material.alpha_mode
+                                                                       : ALPHA_OPAQUE;
     const Texture *texture = surface->textures[SLOT_BASE_COLOR];
     return texture && texture->has_alpha ? ALPHA_MASK : ALPHA_OPAQUE;
 }
@@ -193,7 +197,8 @@ bool surface_resolve(RenderContext *context, const SurfaceSource *source, Surfac
 
 bool surface_is_seen(const Surface *surface)
 {
-    return surface->color_write && surface->type != MATERIAL_OCCLUDER && surface->type != MATERIAL_SHADOW_CATCHER;
+    return surface->color_write && surface->type != MATERIAL_OCCLUDER &&
+           surface->type != MATERIAL_SHADOW_CATCHER;
 }
 
 bool surface_is_blended(const Surface *surface)

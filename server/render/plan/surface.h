@@ -19,15 +19,16 @@ typedef struct {
 } Surface;
 
 typedef struct {
-    const ModelAsset *model;          // NULL for a shape or an inline mesh
-    int model_material;               // -1: glTF's default
-    const SceneMaterial *layers[2];   // each overrides what is before it; either may be NULL
-    bool is_translucent;              // through an instance's or a vertex's colour
+    const ModelAsset *model;        // NULL for a shape or an inline mesh
+    int model_material;             // -1: glTF's default
+    const SceneMaterial *layers[2]; // each overrides what is before it; either may be NULL
+    bool is_translucent;            // through an instance's or a vertex's colour
     bool is_shape;
 } SurfaceSource;
 
 // Loads the textures. The three keys that an object has, such as cast_shadow, are set to the type's defaults.
-bool surface_resolve(RenderContext *context, const SurfaceSource *source, Surface *surface, vec4s *base_color);
+bool surface_resolve(RenderContext *context, const SurfaceSource *source, Surface *surface,
+                     vec4s *base_color);
 
 // Whether it has a colour of its own, and so is seen by effects and by the depth, normal and id passes.
 bool surface_is_seen(const Surface *surface);

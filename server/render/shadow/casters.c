@@ -16,7 +16,8 @@ bool item_casts_shadow(const Item *item)
 bool item_receives_shadow(const Item *item)
 {
     const Surface *surface = item->surface;
-    bool shows_light = surface_is_lit(surface) || surface->type == MATERIAL_SHADOW_CATCHER || item->has_decals;
+    bool shows_light =
+        surface_is_lit(surface) || surface->type == MATERIAL_SHADOW_CATCHER || item->has_decals;
     return item->is_in_view && surface->receive_shadow && surface->color_write && shows_light;
 }
 
@@ -32,16 +33,19 @@ static bool cannot_shade_itself(const Item *item)
 static bool is_in_front(const Item *receiver, const Item *ground, const Light *light)
 {
     const vec4s *columns = ground->matrix.col;
-    vec3s toward_light = light->type == LIGHT_DIRECTIONAL ? glms_vec3_negate(light->direction)
-                                                           : glms_vec3_sub(light->position, glms_vec3(columns[3]));
+    vec3s toward_light = light->type == LIGHT_DIRECTIONAL
+                             ? glms_vec3_negate(light->direction)
+                             : glms_vec3_sub(light->position, glms_vec3(columns[3]));
     float tolerance = 1e-4f * glms_vec3_max(bounds_size(receiver->bounds));
     for (int axis = 0; axis < 3; axis++) {
-        vec3s normal = glms_vec3_normalize(glms_vec3_cross(glms_vec3(columns[(axis + 1) % 3]), glms_vec3(columns[(axis + 2) % 3])));
+        vec3s normal = glms_vec3_normalize(
+            glms_vec3_cross(glms_vec3(columns[(axis + 1) % 3]), glms_vec3(columns[(axis + 2) % 3])));
         normal = glms_vec3_dot(normal, toward_light) < 0 ? glms_vec3_negate(normal) : normal;
         float face = item_reach(ground, normal);
         bool is_lit = light->type == LIGHT_DIRECTIONAL || glms_vec3_dot(normal, light->position) > face;
         vec3s inward = glms_vec3_negate(normal);
-        float lowest = -(receiver->geometry->is_shape ? item_reach(receiver, inward) : bounds_reach(receiver->bounds, inward));
+        float lowest = -(receiver->geometry->is_shape ? item_reach(receiver, inward)
+                                                      : bounds_reach(receiver->bounds, inward));
         if (is_lit && glms_vec3_norm2(normal) > 0 && lowest >= face - tolerance)
             return true;
     }
@@ -127,6 +131,11 @@ static void use_caster(const ItemPass *pass, const Item *item, int variant)
 void casters_draw(Frame *frame, const View *view, const Casters *casters)
 {
     draw_upload(frame);
-    ItemPass pass = {.frame = frame, .view = view, .is_shadow_map = true, .data = casters, .variant = variant_of_caster, .use = use_caster};
+    ItemPass pass = {.frame = frame,
+                     .view = view,
+                     .is_shadow_map = true,
+                     .data = casters,
+                     .variant = variant_of_caster,
+                     .use = use_caster};
     draw_items(&pass, 0, frame->plan->items.count);
 }

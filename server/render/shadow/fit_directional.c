@@ -30,7 +30,8 @@ void shadow_cover(View *map, Bounds box, float texel, int border)
 }
 
 // Where a shadow may be seen: in the view, on a receiver, and behind a caster.
-static Region shaded_region(const View *view, Bounds receivers, Bounds behind_casters, const mat4s *light_axes)
+static Region shaded_region(const View *view, Bounds receivers, Bounds behind_casters,
+                            const mat4s *light_axes)
 {
     mat4s world_axes = glms_mat4_identity();
     Region region = region_of_view(view);
@@ -40,7 +41,8 @@ static Region shaded_region(const View *view, Bounds receivers, Bounds behind_ca
 }
 
 // With the camera among the objects, their common box starts at the lens, but no surface may be that near.
-static float nearest_receiver(ItemList items, const View *view, Bounds behind_casters, const mat4s *light_axes)
+static float nearest_receiver(ItemList items, const View *view, Bounds behind_casters,
+                              const mat4s *light_axes)
 {
     mat4s camera_axes = view_axes(view);
     float nearest = INFINITY;
@@ -101,20 +103,25 @@ ShadowFit shadow_fit_directional(const Frame *frame, const Light *light, float t
     if (bounds_is_empty(depths))
         return fit;
 
-    float far = depths.max.z, near = CLAMP(nearest_receiver(items, view, behind, &light_axes), depths.min.z, far);
+    float far = depths.max.z,
+          near = CLAMP(nearest_receiver(items, view, behind, &light_axes), depths.min.z, far);
     int count = cascade_count(view, near, far, light->shadow_softness);
-    float ratio = view->orthographic ? 1 : fminf(powf(far / near, 1.0f / (float)count), CASCADE_RATIO * 1.25f);
+    float ratio =
+        view->orthographic ? 1 : fminf(powf(far / near, 1.0f / (float)count), CASCADE_RATIO * 1.25f);
     float slack = (glms_vec3_max(bounds_size(extent)) + extent.max.z - casters.min.z) / 256 + spread + 1e-12f;
     sun.near = casters.min.z - slack;
     sun.far = fminf(casters.max.z, extent.max.z) + 2 * slack;
     for (int cascade = 0; cascade < count; cascade++, far /= ratio) {
         Region slice = whole;
-        region_cut(&slice, (Bounds){{{-INFINITY, -INFINITY, -INFINITY}}, {{INFINITY, INFINITY, far * 1.001f}}}, &camera_axes);
+        region_cut(&slice,
+                   (Bounds){{{-INFINITY, -INFINITY, -INFINITY}}, {{INFINITY, INFINITY, far * 1.001f}}},
+                   &camera_axes);
         Bounds box = cascade == 0 ? extent : region_bounds(&slice, &light_axes);
         if (bounds_is_empty(box))
             break;
         float pixel = view_pixel_size(view, far / ratio) / (float)frame->plan->canvas->supersampling;
-        float texel = choose_texel(box, pixel, light->shadow_softness, texels / (count > 1 ? 0.6f * (float)count : 1));
+        float texel =
+            choose_texel(box, pixel, light->shadow_softness, texels / (count > 1 ? 0.6f * (float)count : 1));
         fit.taps = MAX(fit.taps, (int)MIN(ceilf(light->shadow_softness / 2 / texel - 0.01f), MOST_TAPS));
         fit.maps[fit.map_count] = sun;
         shadow_cover(&fit.maps[fit.map_count++], box, texel, fit.border + 1);

@@ -37,11 +37,14 @@ static void fit_planes(View *map, ItemList items, Bounds casters)
         if (item_casts_shadow(item))
             nearest = fminf(nearest, glms_vec3_distance(closest, map->position));
     }
-    map->far = 1.01f * (glms_vec3_distance(bounds_center(casters), map->position) + glms_vec3_norm(bounds_size(casters)) / 2) + 1e-9f;
+    map->far = 1.01f * (glms_vec3_distance(bounds_center(casters), map->position) +
+                        glms_vec3_norm(bounds_size(casters)) / 2) +
+               1e-9f;
     map->near = CLAMP(nearest / 4, map->far * NEAR_SHARE, map->far / 2);
 }
 
-// Texels for a unit of tangent: fine enough for the picture, and coarse enough for the filter to span the penumbra.
+// Texels for a unit of tangent: fine enough for the picture, and coarse enough for the filter to span the
+// penumbra.
 static float wanted_focal(const Frame *frame, const Light *light, Bounds casters)
 {
     const Canvas *canvas = frame->plan->canvas;
@@ -51,7 +54,8 @@ static float wanted_focal(const Frame *frame, const Light *light, Bounds casters
     float to_camera = fmaxf(glms_vec3_distance(middle, canvas->view.position) - radius, radius / 4);
     float pixel = view_pixel_size(&canvas->view, to_camera) / (float)canvas->supersampling;
     float focal = 2 * (to_casters + radius) / (SHARP_TEXEL_PIXELS * pixel);
-    return light->shadow_softness > 0 ? fminf(focal, 2 * MOST_TAPS * to_casters / light->shadow_softness) : focal;
+    return light->shadow_softness > 0 ? fminf(focal, 2 * MOST_TAPS * to_casters / light->shadow_softness)
+                                      : focal;
 }
 
 static void fit_cube(ShadowFit *fit, View map, float focal, float texels)
@@ -76,7 +80,8 @@ static void fit_cube(ShadowFit *fit, View map, float focal, float texels)
 static void fit_cone(ShadowFit *fit, View map, Bounds tangents, float focal, float texels)
 {
     vec3s size = bounds_size(tangents);
-    float affordable = fmaxf(sqrtf(size.x * size.y / texels), MAX(size.x, size.y) / MIN(2 * sqrtf(texels), 2 * MOST_SIDE));
+    float affordable =
+        fmaxf(sqrtf(size.x * size.y / texels), MAX(size.x, size.y) / MIN(2 * sqrtf(texels), 2 * MOST_SIDE));
     // The border is twice as wide, so that the penumbra outside the casters' outline is on the map too.
     shadow_cover(&map, tangents, fmaxf(fmaxf(affordable, 1 / focal), 1e-7f), 2 * fit->border);
     fit->kind = SHADOW_CONE;
@@ -97,7 +102,8 @@ ShadowFit shadow_fit_local(const Frame *frame, const Light *light, float texels)
     View map = {.position = light->position};
     fit_planes(&map, frame->plan->items, casters);
 
-    float cone = light->type == LIGHT_SPOT && light->outer_angle < 89 ? tanf(glm_rad(light->outer_angle)) : INFINITY;
+    float cone =
+        light->type == LIGHT_SPOT && light->outer_angle < 89 ? tanf(glm_rad(light->outer_angle)) : INFINITY;
     vec3s to_casters = glms_vec3_sub(bounds_center(casters), light->position);
     view_aim(&map, cone <= MOST_TANGENT ? light->direction : to_casters, (vec3s){{0, 1, 0}});
     Bounds tangents = tangents_of(casters, &map);

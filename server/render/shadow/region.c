@@ -28,7 +28,8 @@ void region_cut(Region *region, Bounds box, const mat4s *axes)
 static double determinant(const HalfSpace *const planes[3], int x, int y, int z)
 {
     const float *a = planes[0]->raw, *b = planes[1]->raw, *c = planes[2]->raw;
-    return a[x] * ((double)b[y] * c[z] - (double)b[z] * c[y]) - a[y] * ((double)b[x] * c[z] - (double)b[z] * c[x]) +
+    return a[x] * ((double)b[y] * c[z] - (double)b[z] * c[y]) -
+           a[y] * ((double)b[x] * c[z] - (double)b[z] * c[x]) +
            a[z] * ((double)b[x] * c[y] - (double)b[y] * c[x]);
 }
 

@@ -17,7 +17,7 @@ enum { ATLAS_STEP = 256, ATLAS_WIDTH = 8192 };
 
 typedef struct {
     ShadowFit fit;
-    PixelRect *rects;   // of its maps in the atlas; a cube's is one block of three by two
+    PixelRect *rects;    // of its maps in the atlas; a cube's is one block of three by two
     size_t first_vector; // in u_shadows
 } LightShadow;
 
@@ -32,7 +32,8 @@ static PixelRect map_rect(const LightShadow *shadow, int index)
     const View *map = &shadow->fit.maps[index];
     if (shadow->fit.kind != SHADOW_CUBE)
         return shadow->rects[index];
-    return (PixelRect){shadow->rects->x + index % 3 * map->width, shadow->rects->y + index / 3 * map->height, map->width, map->height};
+    return (PixelRect){shadow->rects->x + index % 3 * map->width, shadow->rects->y + index / 3 * map->height,
+                       map->width, map->height};
 }
 
 static void push(Shadows *shadows, Arena *arena, float x, float y, float z, float w)
@@ -50,7 +51,8 @@ static void pack_uniforms(const Frame *frame, Shadows *shadows, LightShadow *sha
     first.position = glms_vec3_sub(first.position, frame->view.position);
     mat4s rows = glms_mat4_transpose(view_axes(&first));
     for (int axis = 0; axis < 3; axis++)
-        *LIST_PUSH(arena, &shadows->vectors) = fit->kind == SHADOW_CUBE ? glms_vec4(first.position, (float)first.width) : rows.col[axis];
+        *LIST_PUSH(arena, &shadows->vectors) =
+            fit->kind == SHADOW_CUBE ? glms_vec4(first.position, (float)first.width) : rows.col[axis];
     float range = first.far - first.near;
     if (first.orthographic)
         push(shadows, arena, 1 / range, -first.near / range, 0, 0);
@@ -60,8 +62,10 @@ static void pack_uniforms(const Frame *frame, Shadows *shadows, LightShadow *sha
         const View *map = &fit->maps[i];
         PixelRect rect = map_rect(shadow, i);
         float x = (float)rect.x, y = (float)rect.y, border = (float)fit->border;
-        push(shadows, arena, map->focal.x, x + map->center.x, y + map->center.y, light->shadow_softness / 2 * map->focal.x);
-        push(shadows, arena, x + border, y + border, x + (float)rect.width - border, y + (float)rect.height - border);
+        push(shadows, arena, map->focal.x, x + map->center.x, y + map->center.y,
+             light->shadow_softness / 2 * map->focal.x);
+        push(shadows, arena, x + border, y + border, x + (float)rect.width - border,
+             y + (float)rect.height - border);
     }
 }
 
@@ -89,7 +93,8 @@ static PixelRect fit_maps(const Frame *frame, Shadows *shadows)
         if (!light->cast_shadow)
             continue;
         LightShadow *shadow = &shadows->lights[i];
-        shadow->fit = (light->type == LIGHT_DIRECTIONAL ? shadow_fit_directional : shadow_fit_local)(frame, light, texels);
+        shadow->fit = (light->type == LIGHT_DIRECTIONAL ? shadow_fit_directional
+                                                        : shadow_fit_local)(frame, light, texels);
         shadow->rects = rects + count;
         const View *maps = shadow->fit.maps;
         if (shadow->fit.kind == SHADOW_CUBE)
@@ -102,7 +107,9 @@ static PixelRect fit_maps(const Frame *frame, Shadows *shadows)
 
 static Target *start_maps(Gpu *gpu, int width, int height)
 {
-    Target *target = target_acquire(gpu, (TargetShape){.width = roundup(width, ATLAS_STEP), .height = roundup(height, ATLAS_STEP), .depth = GL_DEPTH_COMPONENT32F});
+    Target *target = target_acquire(gpu, (TargetShape){.width = roundup(width, ATLAS_STEP),
+                                                       .height = roundup(height, ATLAS_STEP),
+                                                       .depth = GL_DEPTH_COMPONENT32F});
     target_bind(target);
     glClearBufferfv(GL_DEPTH, 0, &(float){1});
     return target;
@@ -147,7 +154,8 @@ void shadows_append_lookup(const Shadows *shadows, size_t light, Buffer *text)
     else if (fit->kind == SHADOW_CASCADES)
         buffer_printf(text, "cascade_shadow(%zu, %d, %d)", shadow->first_vector, fit->map_count, fit->taps);
     else
-        buffer_printf(text, "%s_shadow(%zu, %d)", fit->kind == SHADOW_CUBE ? "cube" : "cone", shadow->first_vector, fit->taps);
+        buffer_printf(text, "%s_shadow(%zu, %d)", fit->kind == SHADOW_CUBE ? "cube" : "cone",
+                      shadow->first_vector, fit->taps);
 }
 
 void shadows_set_uniforms(Gpu *gpu, const Shadows *shadows)
@@ -155,9 +163,11 @@ void shadows_set_uniforms(Gpu *gpu, const Shadows *shadows)
     const Target *atlas = shadows->atlas;
     if (!atlas)
         return;
-    glUniform4fv(uniform_location("u_shadows"), (GLsizei)shadows->vectors.count, (const float *)shadows->vectors.items);
+    glUniform4fv(uniform_location("u_shadows"), (GLsizei)shadows->vectors.count,
+                 (const float *)shadows->vectors.items);
     uniform_shadow_texture(gpu, "u_shadow_atlas", atlas->depth);
-    uniform_vec2("u_shadow_texel", (vec2s){{1.0f / (float)atlas->shape.width, 1.0f / (float)atlas->shape.height}});
+    uniform_vec2("u_shadow_texel",
+                 (vec2s){{1.0f / (float)atlas->shape.width, 1.0f / (float)atlas->shape.height}});
 }
 
 AirShadow shadows_draw_air(Frame *frame, const Light *sun, float distance)
@@ -185,5 +195,6 @@ AirShadow shadows_draw_air(Frame *frame, const Light *sun, float distance)
     Target *target = start_maps(frame->context->gpu, AIR_SIDE, AIR_SIDE);
     casters_draw(frame, &map, NULL);
     mat4s to_texture = glms_scale(glms_translate_make((vec3s){{0.5f, 0.5f, 0}}), (vec3s){{0.5f, 0.5f, 1}});
-    return (AirShadow){target->depth, glms_mat4_mul(to_texture, view_clip_matrix(&map, glms_vec3_zero(), false))};
+    return (AirShadow){target->depth,
+                       glms_mat4_mul(to_texture, view_clip_matrix(&map, glms_vec3_zero(), false))};
 }

@@ -104,10 +104,13 @@ void background_draw(Frame *frame, const Tile *tile)
     if (background->photo)
         buffer_append_text(&defines, background->fitted ? "#define FITTED_PHOTO\n" : "#define PHOTO\n");
     if (background->environment)
-        buffer_append_text(&defines, keys->blur > 0 ? "#define SKY\n#define ENVIRONMENT_BLUR\n" : "#define SKY\n");
+        buffer_append_text(&defines,
+                           keys->blur > 0 ? "#define SKY\n#define ENVIRONMENT_BLUR\n" : "#define SKY\n");
     buffer_append_text(&defines, leading ? "#define LEADING_EFFECTS\n" : "");
     display_append_defines(&frame->plan->lighting, &defines);
-    program_use(gpu, &(ProgramSource){.fragment = "surface/background.frag", .defines = buffer_text(&defines), .generated = leading});
+    program_use(gpu, &(ProgramSource){.fragment = "surface/background.frag",
+                                      .defines = buffer_text(&defines),
+                                      .generated = leading});
     buffer_free(&defines);
 
     view_set_uniforms(&frame->view);
@@ -115,7 +118,8 @@ void background_draw(Frame *frame, const Tile *tile)
     uniform_vec4("u_to_canvas", tile->to_canvas);
     uniform_vec4("u_color", color);
     if (background->photo)
-        uniform_texture(gpu, "u_photo", background->fitted ? background->fitted : background->photo->name, SAMPLER_NEAREST);
+        uniform_texture(gpu, "u_photo", background->fitted ? background->fitted : background->photo->name,
+                        SAMPLER_NEAREST);
     if (background->environment)
         environment_set_background_uniforms(gpu, background->environment, &frame->scene->environment);
     if (leading)

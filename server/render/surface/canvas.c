@@ -35,7 +35,8 @@ static GLenum depth_format(ItemList items)
     return items.count ? GL_DEPTH_COMPONENT32F : 0;
 }
 
-static void draw_tile(Frame *frame, const CanvasPicture *picture, const Target *target, vec2s corner, int scale)
+static void draw_tile(Frame *frame, const CanvasPicture *picture, const Target *target, vec2s corner,
+                      int scale)
 {
     Tile tile = {frame->plan->canvas->view, {{1.0f / (float)scale, 1.0f / (float)scale, corner.x, corner.y}}};
     tile.view.width = target->shape.width;
@@ -56,7 +57,8 @@ static void resolve_tile(Gpu *gpu, const Target *tile, const Target *whole, int 
     target_bind(whole);
     glViewport(x, y, tile->shape.width / scale, tile->shape.height / scale);
     program_use(gpu, &(ProgramSource){.fragment = "surface/resolve_tile.frag", .defines = defines});
-    uniform_texture_of_kind(gpu, "u_tile", samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, tile->color, SAMPLER_NEAREST);
+    uniform_texture_of_kind(gpu, "u_tile", samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D,
+                            tile->color, SAMPLER_NEAREST);
     glUniform2i(uniform_location("u_corner"), x, y);
     draw_fullscreen();
 }
@@ -76,17 +78,21 @@ Target *canvas_draw(Frame *frame, const CanvasPicture *picture)
     int scale = picture->is_antialiased ? canvas->supersampling : 1;
     int width = canvas->view.width, height = canvas->view.height;
     int tile_width = equal_part(width, TILE_SIDE / scale);
-    int tile_height = equal_part(height, MIN(TILE_SAMPLES / (tile_width * scale * scale * samples), TILE_SIDE / scale));
+    int tile_height =
+        equal_part(height, MIN(TILE_SAMPLES / (tile_width * scale * scale * samples), TILE_SIDE / scale));
     draw_upload(frame);
-    Target *tile = target_acquire(gpu, (TargetShape){.width = tile_width * scale, .height = tile_height * scale,
-                                                     .color = picture->format, .depth = depth_format(frame->plan->items),
+    Target *tile = target_acquire(gpu, (TargetShape){.width = tile_width * scale,
+                                                     .height = tile_height * scale,
+                                                     .color = picture->format,
+                                                     .depth = depth_format(frame->plan->items),
                                                      .samples = samples});
     if (tile->shape.width == width && tile->shape.height == height && scale == 1 &&
         (samples == 1 || picture->may_stay_multisampled)) {
         draw_tile(frame, picture, tile, glms_vec2_zero(), 1);
         return tile;
     }
-    Target *whole = target_acquire(gpu, (TargetShape){.width = width, .height = height, .color = picture->format});
+    Target *whole =
+        target_acquire(gpu, (TargetShape){.width = width, .height = height, .color = picture->format});
     for (int y = 0; y < height; y += tile_height) {
         for (int x = 0; x < width; x += tile_width) {
             draw_tile(frame, picture, tile, (vec2s){{(float)x, (float)y}}, scale);
@@ -104,9 +110,13 @@ Target *canvas_draw_output(Frame *frame, const CanvasPicture *picture)
     if (!warp)
         return flat;
     Gpu *gpu = frame->context->gpu;
-    Target *output = target_acquire(gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = picture->format});
+    Target *output = target_acquire(
+        gpu,
+        (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = picture->format});
     target_bind(output);
-    warp_draw(gpu, warp, flat, picture->is_antialiased && frame->plan->canvas->samples > 1 ? SAMPLER_LINEAR : SAMPLER_NEAREST, NULL);
+    warp_draw(gpu, warp, flat,
+              picture->is_antialiased && frame->plan->canvas->samples > 1 ? SAMPLER_LINEAR : SAMPLER_NEAREST,
+              NULL);
     target_release(flat);
     return output;
 }

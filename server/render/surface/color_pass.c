@@ -89,7 +89,8 @@ static void draw_catchers(Frame *frame, const Tile *tile, size_t first, size_t e
 {
     CatcherRound round = {.tile = tile, .is_marked = item_needs_marking(frame->plan->items, first)};
     ItemPass pass = {.frame = frame, .view = &tile->view, .data = &round, .variant = variant_of_catcher};
-    for (round.paint = PAINT_SHADOW; round.paint <= (frame->plan->decals ? PAINT_DECALS : PAINT_SHADOW); round.paint++) {
+    for (round.paint = PAINT_SHADOW; round.paint <= (frame->plan->decals ? PAINT_DECALS : PAINT_SHADOW);
+         round.paint++) {
         pass.use = use_catcher_mark;
         if (round.is_marked)
             draw_items(&pass, first, end);
@@ -104,7 +105,8 @@ static void draw_catchers(Frame *frame, const Tile *tile, size_t first, size_t e
 static void draw_queues(Frame *frame, const Tile *tile)
 {
     ItemList items = frame->plan->items;
-    ItemPass pass = {.frame = frame, .view = &tile->view, .data = tile, .variant = variant_by_decals, .use = use_surface};
+    ItemPass pass = {
+        .frame = frame, .view = &tile->view, .data = tile, .variant = variant_by_decals, .use = use_surface};
     for (size_t first = 0, end = 0; first < items.count; first = end) {
         while (end < items.count && is_catcher(&items.items[end]) == is_catcher(&items.items[first]))
             end++;
@@ -146,12 +148,14 @@ static Target *draw_distorted(Frame *frame)
     Gpu *gpu = frame->context->gpu;
     const Canvas *canvas = frame->plan->canvas;
     Sampler sampler = canvas->samples > 1 ? SAMPLER_LINEAR : SAMPLER_NEAREST;
-    CanvasPicture picture = {.format = GL_RGBA16F, .is_antialiased = true, .draw = draw_scene, .data = nothing};
+    CanvasPicture picture = {
+        .format = GL_RGBA16F, .is_antialiased = true, .draw = draw_scene, .data = nothing};
     Target *objects = canvas_draw(frame, &picture);
     picture.data = white;
     Target *on_white = any_item(frame->plan->items, tints_or_adds) ? canvas_draw(frame, &picture) : NULL;
 
-    Target *output = target_acquire(gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = GL_RGBA16F});
+    Target *output = target_acquire(
+        gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = GL_RGBA16F});
     target_bind(output);
     background_draw(frame, &(Tile){frame->view, {{1, 1, 0, 0}}});
     glEnable(GL_BLEND);
@@ -177,6 +181,8 @@ Target *color_pass_draw(Frame *frame)
         frame_depth_texture(frame);
     if (frame->plan->canvas->warp)
         return draw_distorted(frame);
-    return canvas_draw(frame, &(CanvasPicture){.format = GL_RGBA16F, .is_antialiased = true,
-                                               .may_stay_multisampled = true, .draw = draw_scene});
+    return canvas_draw(frame, &(CanvasPicture){.format = GL_RGBA16F,
+                                               .is_antialiased = true,
+                                               .may_stay_multisampled = true,
+                                               .draw = draw_scene});
 }

@@ -33,11 +33,15 @@ bool decal_atlas_arrange(DecalAtlas *atlas, RenderContext *context)
         area += (double)atlas->blocks[i].width * source->height;
     }
     int side = context->gpu->max_texture_size;
-    atlas->whole = pack_rects(atlas->blocks, atlas->sources.count, (int)MIN(1.5 * sqrt(area), side), context->arena);
+    atlas->whole =
+        pack_rects(atlas->blocks, atlas->sources.count, (int)MIN(1.5 * sqrt(area), side), context->arena);
     Place place = {context->problem, "/decals", NULL};
     if (MAX(atlas->whole.width, atlas->whole.height) > side)
-        return place_fail(place, "the decals' textures need %d x %d pixels together, and this renderer's textures end "
-                          "at %d a side; make them smaller", atlas->whole.width, atlas->whole.height, side);
+        return place_fail(
+            place,
+            "the decals' textures need %d x %d pixels together, and this renderer's textures end "
+            "at %d a side; make them smaller",
+            atlas->whole.width, atlas->whole.height, side);
     return limit_allows(LIMIT_DECODED, (double)(context->cache->round_size + atlas_bytes(atlas)), place);
 }
 
@@ -54,7 +58,8 @@ static void copy_levels(const Texture *source, PixelRect block)
     for (int level = 0; MIN(source->width, source->height) >> level; level++) {
         int x = level ? source->width : 0, y = level ? source->height - (source->height >> (level - 1)) : 0;
         glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, source->name, level);
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, block.x + x, block.y + y, 0, 0, source->width >> level, source->height >> level);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, block.x + x, block.y + y, 0, 0, source->width >> level,
+                            source->height >> level);
     }
 }
 

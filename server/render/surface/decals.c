@@ -13,7 +13,7 @@
 enum {
     SMALLEST_TILE_SHIFT = 3,
     MOST_ENTRIES = 1 << 21,
-    LIST_WIDTH = 2048,       // as in decals.glsl
+    LIST_WIDTH = 2048,            // as in decals.glsl
     MOST_PAIRS = 4 * 1000 * 1000, // of a decal and an item, tested one by one
 };
 
@@ -43,7 +43,8 @@ struct Decals {
 static bool takes_decals(const Item *item)
 {
     const Surface *surface = item->surface;
-    return item->is_in_view && surface->receive_decals && surface->color_write && surface->queue <= LAST_OPAQUE_QUEUE;
+    return item->is_in_view && surface->receive_decals && surface->color_write &&
+           surface->queue <= LAST_OPAQUE_QUEUE;
 }
 
 static void find_receivers(ItemList items, Decal *decals, size_t count)
@@ -75,9 +76,11 @@ static bool gather(Frame *frame, Decals *decals)
     for (size_t i = 0; i < frame->scene->decals.count; i++) {
         const SceneDecal *keys = &frame->scene->decals.items[i];
         Decal decal = {.keys = keys, .matrix = transform_matrix(&keys->transform), .painted = BOUNDS_EMPTY};
-        if (keys->texture.reference && !(decal.texture = texture_of_asset(context, keys->texture, TEXTURE_CUTOUT)))
+        if (keys->texture.reference &&
+            !(decal.texture = texture_of_asset(context, keys->texture, TEXTURE_CUTOUT)))
             loaded = false;
-        bool is_hidden = keys->hide_in_fog && fog_of_war_hides(frame->fog_of_war, glms_vec3(decal.matrix.col[3]));
+        bool is_hidden =
+            keys->hide_in_fog && fog_of_war_hides(frame->fog_of_war, glms_vec3(decal.matrix.col[3]));
         if (is_hidden || !isnormal(glms_mat4_det(decal.matrix)))
             continue;
         // A hair larger, so that a floor in the plane of the cube's side is inside it.
@@ -147,7 +150,8 @@ static void upload_rows(const Frame *frame, Decals *decals)
 static PixelRect in_tiles(PixelRect pixels, int shift)
 {
     int x = pixels.x >> shift, y = pixels.y >> shift;
-    return (PixelRect){x, y, ((pixels.x + pixels.width - 1) >> shift) - x + 1, ((pixels.y + pixels.height - 1) >> shift) - y + 1};
+    return (PixelRect){x, y, ((pixels.x + pixels.width - 1) >> shift) - x + 1,
+                       ((pixels.y + pixels.height - 1) >> shift) - y + 1};
 }
 
 static size_t entry_count(const Decals *decals, int shift)
@@ -199,10 +203,12 @@ static void upload_tiles(const Frame *frame, Decals *decals)
     int list_height = power_of_two_at_least(total / LIST_WIDTH + 1);
     uint32_t *entries = ARENA_NEW(context->arena, uint32_t, (size_t)LIST_WIDTH * list_height);
     fill_spans(decals, spans, grid.width, entries);
-    decals->tiles = target_upload(context->gpu, (TargetShape){.width = grid.width, .height = grid.height, .color = GL_RG32UI},
-                                  GL_RG_INTEGER, GL_UNSIGNED_INT, spans);
-    decals->entries = target_upload(context->gpu, (TargetShape){.width = LIST_WIDTH, .height = list_height, .color = GL_R32UI},
-                                    GL_RED_INTEGER, GL_UNSIGNED_INT, entries);
+    decals->tiles = target_upload(
+        context->gpu, (TargetShape){.width = grid.width, .height = grid.height, .color = GL_RG32UI},
+        GL_RG_INTEGER, GL_UNSIGNED_INT, spans);
+    decals->entries = target_upload(
+        context->gpu, (TargetShape){.width = LIST_WIDTH, .height = list_height, .color = GL_R32UI},
+        GL_RED_INTEGER, GL_UNSIGNED_INT, entries);
 }
 
 void decals_prepare(Frame *frame)
@@ -217,7 +223,8 @@ void decals_prepare(Frame *frame)
 
 void decals_append_defines(const Decals *decals, Buffer *defines)
 {
-    buffer_append_text(defines, decals->atlas.texture ? "#define DECALS\n#define DECAL_TEXTURES\n" : "#define DECALS\n");
+    buffer_append_text(defines, decals->atlas.texture ? "#define DECALS\n#define DECAL_TEXTURES\n"
+                                                      : "#define DECALS\n");
 }
 
 void decals_set_uniforms(const Frame *frame)

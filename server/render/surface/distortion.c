@@ -47,8 +47,10 @@ static bool undistort(const float *terms, Point wanted, Point *point)
     const double h = 1e-6;
     for (int step = 0; step < NEWTON_STEPS; step++) {
         Point at = distort(terms, *point);
-        Point right = distort(terms, (Point){point->x + h, point->y}), below = distort(terms, (Point){point->x, point->y + h});
-        double xx = (right.x - at.x) / h, xy = (below.x - at.x) / h, yx = (right.y - at.y) / h, yy = (below.y - at.y) / h;
+        Point right = distort(terms, (Point){point->x + h, point->y}),
+              below = distort(terms, (Point){point->x, point->y + h});
+        double xx = (right.x - at.x) / h, xy = (below.x - at.x) / h, yx = (right.y - at.y) / h,
+               yy = (below.y - at.y) / h;
         double determinant = xx * yy - xy * yx, miss_x = wanted.x - at.x, miss_y = wanted.y - at.y;
         if (!(determinant > 0 && xx + yy > 0))
             return false;
@@ -99,7 +101,8 @@ const Warp *warp_plan(RenderContext *context, const View *distorted, View *pinho
     vec2s low = {{-1e-3f, -1e-3f}}, high = {{1e-3f, 1e-3f}};
     for (int i = 0; i < count; i++) {
         int column = i % warp->columns, row = i / warp->columns;
-        vec4s corner = warp->corners[i] = solve_corner(distorted, (float)column * warp->cell, (float)row * warp->cell);
+        vec4s corner = warp->corners[i] =
+            solve_corner(distorted, (float)column * warp->cell, (float)row * warp->cell);
         low = glms_vec2_minv(low, (vec2s){{corner.x, corner.y}});
         high = glms_vec2_maxv(high, (vec2s){{corner.x, corner.y}});
     }
@@ -114,9 +117,11 @@ const Warp *warp_plan(RenderContext *context, const View *distorted, View *pinho
 
 void warp_draw(Gpu *gpu, const Warp *warp, const Target *picture, Sampler sampler, const Target *subtracted)
 {
-    Target *corners = target_upload(gpu, (TargetShape){.width = warp->columns, .height = warp->rows, .color = GL_RGBA32F},
-                                    GL_RGBA, GL_FLOAT, warp->corners);
-    program_use(gpu, &(ProgramSource){.fragment = "surface/warp.frag", .defines = subtracted ? "#define SUBTRACT\n" : NULL});
+    Target *corners =
+        target_upload(gpu, (TargetShape){.width = warp->columns, .height = warp->rows, .color = GL_RGBA32F},
+                      GL_RGBA, GL_FLOAT, warp->corners);
+    program_use(gpu, &(ProgramSource){.fragment = "surface/warp.frag",
+                                      .defines = subtracted ? "#define SUBTRACT\n" : NULL});
     uniform_texture(gpu, "u_corners", corners->color, SAMPLER_NEAREST);
     uniform_texture(gpu, "u_picture", picture->color, sampler);
     if (subtracted)

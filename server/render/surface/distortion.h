@@ -1,10 +1,10 @@
 // OpenCV's lens distortion, as a warp from a pinhole picture to the output.
 #pragma once
 
+#include "formats/material.h"
 #include "gpu/target.h"
 #include "render/context.h"
 #include "render/view.h"
-#include "formats/material.h"
 
 typedef struct Warp Warp;
 

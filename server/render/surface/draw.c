@@ -29,7 +29,8 @@ static void upload_instances(const Frame *frame)
                 rows.col[axis].w -= frame->view.position.raw[axis];
             chunk[i] = (Instance){{rows.col[0], rows.col[1], rows.col[2]}, items.items[first + i].color};
         }
-        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(first * sizeof *chunk), (GLsizeiptr)(count * sizeof *chunk), chunk);
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(first * sizeof *chunk),
+                        (GLsizeiptr)(count * sizeof *chunk), chunk);
     }
 }
 
@@ -79,7 +80,8 @@ void draw_set_stencil_test(const Surface *surface, int extra_bits)
 
 static bool stencil_does(const SceneStencil *stencil, StencilOperation operation)
 {
-    return stencil && (stencil->pass == operation || stencil->fail == operation || stencil->depth_fail == operation);
+    return stencil &&
+           (stencil->pass == operation || stencil->fail == operation || stencil->depth_fail == operation);
 }
 
 static void fill_stencil_mark(GLint value)
@@ -91,7 +93,8 @@ static void fill_stencil_mark(GLint value)
 // GL's increment stops at 255. With bit 7 set meanwhile, that is our 127. Its decrement needs the bit clear.
 static bool needs_mark_set(const Surface *surface)
 {
-    return stencil_does(surface->stencil, STENCIL_INCREMENT) && !stencil_does(surface->stencil, STENCIL_DECREMENT);
+    return stencil_does(surface->stencil, STENCIL_INCREMENT) &&
+           !stencil_does(surface->stencil, STENCIL_DECREMENT);
 }
 
 void draw_set_render_state(const Surface *surface)
@@ -155,8 +158,8 @@ static void draw_run(const ItemPass *pass, const Item *item, size_t count)
     const FramePlan *plan = pass->frame->plan;
     const Geometry *geometry = item->geometry;
     const void *indices = (const void *)geometry_bind(geometry); // NOLINT(performance-no-int-to-ptr)
-    glBindVertexBuffer(INSTANCE_BINDING, plan->instance_buffer, (item - plan->items.items) * (GLintptr)sizeof(Instance),
-                       sizeof(Instance));
+    glBindVertexBuffer(INSTANCE_BINDING, plan->instance_buffer,
+                       (item - plan->items.items) * (GLintptr)sizeof(Instance), sizeof(Instance));
     set_depth_state(pass, item);
     // With the top row first, the picture is upside down to GL, and so front faces wind clockwise.
     glFrontFace(item->is_mirrored ? GL_CCW : GL_CW);

@@ -30,7 +30,8 @@ static size_t append_light(const Frame *frame, size_t index, bool with_shadows, 
     while (end < lights.count && light_function(&lights.items[end]) == function &&
            !(with_shadows && lights.items[end].cast_shadow))
         end++;
-    buffer_printf(defines, " for (int i = %zu; i < %zu; i++) take_light(%s(i), false, 1.0);", index, end, function);
+    buffer_printf(defines, " for (int i = %zu; i < %zu; i++) take_light(%s(i), false, 1.0);", index, end,
+                  function);
     return end;
 }
 
@@ -40,7 +41,8 @@ void lights_append_defines(const Frame *frame, bool with_shadows, Buffer *define
     if (lighting->environment)
         buffer_append_text(defines, "#define ENVIRONMENT\n");
     shadows_append_defines(frame->plan->shadows, defines);
-    buffer_printf(defines, "#define LIGHT_VECTORS %zu\n#define TAKE_EACH_LIGHT", MAX(lighting->lights.count * LIGHT_VECTORS, 1));
+    buffer_printf(defines, "#define LIGHT_VECTORS %zu\n#define TAKE_EACH_LIGHT",
+                  MAX(lighting->lights.count * LIGHT_VECTORS, 1));
     for (size_t index = 0; index < lighting->lights.count;)
         index = append_light(frame, index, with_shadows, defines);
     buffer_append_text(defines, "\n");
@@ -48,7 +50,8 @@ void lights_append_defines(const Frame *frame, bool with_shadows, Buffer *define
 
 static void pack_light(const Light *light, vec3s eye, vec4s *vectors)
 {
-    // A spot's strength is (cos(angle) * scale + offset) squared, from 0 at its outer angle to 1 at its inner.
+    // A spot's strength is (cos(angle) * scale + offset) squared, from 0 at its outer angle to 1 at its
+    // inner.
     float scale = 0, offset = 1;
     if (light->type == LIGHT_SPOT) {
         float outer = cosf(glm_rad(light->outer_angle));
@@ -68,7 +71,8 @@ void lights_set_uniforms(const Frame *frame)
     vec4s *vectors = ARENA_NEW(&scratch, vec4s, lighting->lights.count * LIGHT_VECTORS);
     for (size_t i = 0; i < lighting->lights.count; i++)
         pack_light(&lighting->lights.items[i], frame->view.position, vectors + i * LIGHT_VECTORS);
-    glUniform4fv(uniform_location("u_lights"), (GLsizei)lighting->lights.count * LIGHT_VECTORS, (const float *)vectors);
+    glUniform4fv(uniform_location("u_lights"), (GLsizei)lighting->lights.count * LIGHT_VECTORS,
+                 (const float *)vectors);
     arena_free(&scratch);
     uniform_vec3("u_ambient", lighting->ambient);
     if (lighting->environment)
@@ -78,8 +82,10 @@ void lights_set_uniforms(const Frame *frame)
 
 void display_append_defines(const Lighting *lighting, Buffer *defines)
 {
-    static const char *const curves[] = {
-        [TONE_NEUTRAL] = "tone_neutral", [TONE_ACES] = "tone_aces", [TONE_AGX] = "tone_agx", [TONE_NONE] = "tone_none"};
+    static const char *const curves[] = {[TONE_NEUTRAL] = "tone_neutral",
+                                         [TONE_ACES] = "tone_aces",
+                                         [TONE_AGX] = "tone_agx",
+                                         [TONE_NONE] = "tone_none"};
     buffer_printf(defines, "#define TONE_CURVE %s\n", curves[lighting->tone_mapping]);
 }
 

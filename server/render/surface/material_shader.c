@@ -9,8 +9,9 @@
 
 // For a slot in use, the shader gets NAME_UV and NAME_TEXEL.
 static const char *const SLOT_NAMES[SLOT_COUNT] = {
-    [SLOT_BASE_COLOR] = "BASE_COLOR", [SLOT_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS", [SLOT_NORMAL] = "NORMAL",
-    [SLOT_OCCLUSION] = "OCCLUSION",   [SLOT_EMISSIVE] = "EMISSIVE",
+    [SLOT_BASE_COLOR] = "BASE_COLOR", [SLOT_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS",
+    [SLOT_NORMAL] = "NORMAL",         [SLOT_OCCLUSION] = "OCCLUSION",
+    [SLOT_EMISSIVE] = "EMISSIVE",
 };
 
 static bool uses_slot(const Surface *surface, TextureSlot slot, MaterialPart part)
@@ -21,8 +22,8 @@ static bool uses_slot(const Surface *surface, TextureSlot slot, MaterialPart par
 
 static bool has_uv_transform(const TextureUse *use)
 {
-    return use->uv_x.x != 1 || use->uv_x.y != 0 || use->uv_y.x != 0 || use->uv_y.y != 1 || use->uv_offset.x != 0 ||
-           use->uv_offset.y != 0;
+    return use->uv_x.x != 1 || use->uv_x.y != 0 || use->uv_y.x != 0 || use->uv_y.y != 1 ||
+           use->uv_offset.x != 0 || use->uv_offset.y != 0;
 }
 
 // Slots that read the same texel, as occlusion and roughness often do, share one lookup.
@@ -112,7 +113,8 @@ static void set_dissolve_uniforms(const Frame *frame, const Item *item)
     uniform_float("u_dissolve_amount", dissolve->amount);
     uniform_float("u_dissolve_edge", dissolve->edge_width);
     uniform_int("u_dissolve_seed", dissolve->seed);
-    uniform_vec3("u_dissolve_glow", glms_vec3_scale(glms_vec3(color_premultiplied(dissolve->edge_color)), dissolve->edge_intensity));
+    uniform_vec3("u_dissolve_glow", glms_vec3_scale(glms_vec3(color_premultiplied(dissolve->edge_color)),
+                                                    dissolve->edge_intensity));
 }
 
 void material_set_uniforms(const Frame *frame, const Item *item, MaterialPart part)
@@ -125,7 +127,8 @@ void material_set_uniforms(const Frame *frame, const Item *item, MaterialPart pa
             set_slot_uniforms(frame->context->gpu, surface, slot);
     if (surface->dissolve)
         set_dissolve_uniforms(frame, item);
-    uniform_vec4("u_viewer", view->orthographic ? glms_vec4(glms_vec3_negate(view->forward), 0) : (vec4s){{0, 0, 0, 1}});
+    uniform_vec4("u_viewer",
+                 view->orthographic ? glms_vec4(glms_vec3_negate(view->forward), 0) : (vec4s){{0, 0, 0, 1}});
     uniform_float("u_alpha_cutoff", material->alpha_cutoff);
     if (part != MATERIAL_WHOLE)
         return;

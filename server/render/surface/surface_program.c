@@ -55,7 +55,8 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
         blend_premultiplied();
         buffer_append_text(&defines, "#define DECALS_ALONE\n");
     } else {
-        buffer_append_text(&defines, paint == PAINT_SHADOW ? set_shadow_blend(frame, leading) : set_surface_blend(item->surface));
+        buffer_append_text(&defines, paint == PAINT_SHADOW ? set_shadow_blend(frame, leading)
+                                                           : set_surface_blend(item->surface));
     }
     buffer_append_text(&defines, leading ? "#define LEADING_EFFECTS\n" : "");
     material_append_defines(item, part, &defines);
@@ -66,7 +67,8 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
     if (has_decals)
         decals_append_defines(plan->decals, &defines);
     program_use(gpu, &(ProgramSource){.vertex = "surface/surface.vert",
-                                      .fragment = paint == PAINT_SHADOW ? "surface/catcher.frag" : "surface/color.frag",
+                                      .fragment = paint == PAINT_SHADOW ? "surface/catcher.frag"
+                                                                        : "surface/color.frag",
                                       .defines = buffer_text(&defines),
                                       .generated = leading});
     buffer_free(&defines);
@@ -88,12 +90,16 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
 
 void surface_use_data(Frame *frame, const Item *item, DataKind kind, float least_alpha)
 {
-    static const char *const switches[] = {
-        [DATA_NOTHING] = "", [DATA_CASTER] = "#define CASTER\n", [DATA_DEPTH] = "#define DEPTH\n", [DATA_NORMAL] = "#define NORMAL\n", [DATA_CONSTANT] = "#define CONSTANT\n"};
+    static const char *const switches[] = {[DATA_NOTHING] = "",
+                                           [DATA_CASTER] = "#define CASTER\n",
+                                           [DATA_DEPTH] = "#define DEPTH\n",
+                                           [DATA_NORMAL] = "#define NORMAL\n",
+                                           [DATA_CONSTANT] = "#define CONSTANT\n"};
     Buffer defines = {0};
     buffer_append_text(&defines, switches[kind]);
     material_append_defines(item, MATERIAL_COVERAGE, &defines);
-    program_use(frame->context->gpu, &(ProgramSource){.vertex = "surface/surface.vert", .fragment = "surface/data.frag",
+    program_use(frame->context->gpu, &(ProgramSource){.vertex = "surface/surface.vert",
+                                                      .fragment = "surface/data.frag",
                                                       .defines = buffer_text(&defines)});
     buffer_free(&defines);
     material_set_uniforms(frame, item, MATERIAL_COVERAGE);
