@@ -11,8 +11,12 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary; // NULL keeps it out of the help
 } commands[] = {
+    {"serve", command_serve, "run the HTTP server"},
+    {"render", command_render, "render a scene or a model to a file"},
     {"info", command_info, "show the devices, the renderer, and what is missing"},
     {"reference", command_reference, "print the keys of scenes and effects, or the JSON Schema"},
+    {"health", command_health, "ask a running server whether it is ready"},
+    {"worker", command_worker, NULL},
 };
 
 static void print_help(FILE *stream)

@@ -104,7 +104,7 @@ bool model_parts_load(RenderContext *context, const SceneObject *object, float t
         return false;
     const Model *model = parts->asset.model;
     PoseChoice choice = {
-        .scene = -1, .animation = model->animation_names.count ? 0 : -1, .variant = -1, .time = time};
+        .scene = -1, .animation = model->animation_names.count ? 0 : -1, .variant = -1, .time = time, .loop = object->loop};
     bool chosen = choose_pose(context, object, model, &choice);
     if (!match_overrides(context, object, parts) || !chosen)
         return false;
