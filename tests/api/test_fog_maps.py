@@ -25,7 +25,8 @@ class FogMap:
         return self
 
     def step(self, x, z, radius=4, **keys):
-        return self.server.post(f"{self.path}/step", {"viewers": [{"position": [x, z], "radius": radius}], **keys})
+        return self.server.post(f"{self.path}/step",
+                                {"viewers": [{"position": [x, z], "radius": radius}], **keys})
 
     def visit_cell(self, index, **keys):
         """Explores exactly one cell."""
@@ -46,7 +47,8 @@ def level(server, request):
 def test_a_map_is_created_reset_and_deleted(server):
     level = FogMap(server, "Level_1.a-b")
     only_new = {"If-None-Match": "*"}
-    assert [server.get(level.path).status, level.step(1, 1).status, server.delete(level.path).status] == [404] * 3
+    assert [server.get(level.path).status, level.step(1, 1).status,
+            server.delete(level.path).status] == [404] * 3
     created = server.put(level.path, SETUP, headers=only_new)
     assert (created.status, created.json()) == (201, {"step": 0, "width": 32, "height": 16})
     level.visit_cell(5)
@@ -83,7 +85,8 @@ def test_a_retried_step_is_answered_again_and_changes_nothing(level):
 def test_a_stored_map_renders_as_the_same_keys_do_inline(server, level):
     random = np.random.default_rng(3)
     ground = {
-        "obstacles": [{**WALL, "min": [8, 6], "corner_radius": 1}, {"type": "circle", "center": [20, 4], "radius": 1},
+        "obstacles": [{**WALL, "min": [8, 6], "corner_radius": 1},
+                      {"type": "circle", "center": [20, 4], "radius": 1},
                       {"type": "polygon", "points": [[14, 9], [17, 9], [15, 12]]},
                       {"type": "line", "points": [[2, 3], [5, 2]], "width": 0.3}],
         "obstacle_image": png_uri((random.random((16, 32)) < 0.02) * 255),
@@ -97,7 +100,8 @@ def test_a_stored_map_renders_as_the_same_keys_do_inline(server, level):
               "viewers": [{"position": [18, 7], "radius": 9}]}
     replies = [server.post("/v1/render", {
         "output": {"width": 64, "height": 32, "pass": ["color", "fog_map"]}, "background": {"color": "white"},
-        "effects": [{"type": "fog_of_war", "transition": 0.3, **keys}]}) for keys in ({"map": level.name}, inline)]
+        "effects": [{"type": "fog_of_war", "transition": 0.3, **keys}]})
+               for keys in ({"map": level.name}, inline)]
     assert replies[0].status == 200 and replies[0].body == replies[1].body
     assert level.file.read_bytes() == stored
 
@@ -106,17 +110,20 @@ def test_exploration_is_exported_and_restored_through_the_png(server, level):
     level.step(4, 8)
     level.step(25, 3)
     exported = server.get(level.path).body
-    for name, reference, files in [("copy-1", data_uri(exported), None), ("copy-2", "saved", {"saved": exported})]:
+    for name, reference, files in [("copy-1", data_uri(exported), None),
+                                   ("copy-2", "saved", {"saved": exported})]:
         copy = FogMap(server, name)
         assert server.put(copy.path, {**SETUP, "explored_image": reference}, files).status == 201
         assert copy.explored_cells() == level.explored_cells() != []
 
 
-@pytest.mark.parametrize("name", ["..", "%2e%2e%2fformat", "a%2fb", ".hidden", "a%00b", "a%20b", "%c3%a9", "x" * 129])
+@pytest.mark.parametrize("name",
+                         ["..", "%2e%2e%2fformat", "a%2fb", ".hidden", "a%00b", "a%20b", "%c3%a9", "x" * 129])
 def test_a_name_cannot_reach_outside_the_maps_folder(server, name):
     before = sorted(server.data.parent.rglob("*"))
     path = f"/v1/fog-maps/{name}"
-    for reply in (server.put(path, SETUP), server.get(path), server.delete(path), FogMap(server, name).step(1, 1)):
+    for reply in (server.put(path, SETUP), server.get(path), server.delete(path),
+                  FogMap(server, name).step(1, 1)):
         assert reply.status in (400, 404, 405)
     assert sorted(server.data.parent.rglob("*")) == before
 
@@ -170,7 +177,8 @@ def test_acknowledged_steps_survive_kill_9_in_the_middle_of_stepping(start_serve
     level = FogMap(start_server("--data", server.data), "level")
     count = len(acknowledged)
     assert level.explored_cells() in (acknowledged, acknowledged + [count])
-    assert level.visit_cell(count, step=count + 1).json()["step"] == count + 1  # safe whether it had landed or not
+    assert level.visit_cell(count,
+                            step=count + 1).json()["step"] == count + 1  # safe whether it had landed or not
     assert level.explored_cells() == acknowledged + [count]
 
 

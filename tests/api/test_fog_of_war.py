@@ -102,7 +102,8 @@ def test_colours_mix_as_srgb_values(render, before):
 
 
 def test_outside_the_bounds_is_unexplored_and_the_background_is_spared(render):
-    scene = ground_scene(fog(bounds={"min": [-2, -2], "max": [2, 2]}, viewers=[{"position": [0, 0], "radius": 9}]),
+    scene = ground_scene(fog(bounds={"min": [-2, -2], "max": [2, 2]},
+                             viewers=[{"position": [0, 0], "radius": 9}]),
                          objects=[{**GROUND, "scale": 10}], background={"color": "#123456"})
     pixels = render(scene)
     assert [list(at(pixels, x, 0)[:3]) for x in (1.9, 2.3, 6)] == [[200, 100, 50], [0, 0, 0], [18, 52, 86]]
@@ -128,7 +129,8 @@ def test_without_objects_the_frame_is_the_map(render):
              "effects": [{"type": "fog_of_war", "viewers": [{"position": [10, 10], "radius": 20}]}]}
     pixels = render(scene)[..., :3]
     assert np.array_equal(pixels[:20, :20], photo[:20, :20]) and not pixels[:, 31:].any()
-    scene["effects"][0].update(bounds={"min": [-8, 0], "max": [0, 4]}, viewers=[{"position": [-7, 1], "radius": 2}])
+    scene["effects"][0].update(bounds={"min": [-8, 0], "max": [0, 4]},
+                               viewers=[{"position": [-7, 1], "radius": 2}])
     assert difference(render(scene)[..., :3], pixels).max() <= 2
 
 
@@ -136,13 +138,16 @@ SPY = {"position": [4, 0.5, 1], "hide_in_fog": True}
 CRATE = {"shape": "box", "position": [-2, 0.5, 0], "hide_in_fog": True, "name": "unit"}
 SECRETS = {
     "object": ({}, {"objects": [{**SPY, "shape": "box", "scale": [9, 30, 1], "name": "unit"}]}),
-    "child": ({}, {"objects": [{"hide_in_fog": True, "children": [{"shape": "sphere", "position": [4, 9, 1]}]}]}),
+    "child": ({}, {"objects": [{"hide_in_fog": True,
+                                "children": [{"shape": "sphere", "position": [4, 9, 1]}]}]}),
     "blended": ({}, {"objects": [{**SPY, "shape": "sphere", "material": {"color": "#f008"}}]}),
     "far away": ({}, {"objects": [{**SPY, "shape": "box", "position": [900, 0, 0]}]}),
     "decal": ({}, {"decals": [{**SPY, "scale": 12, "color": "red"}]}),
-    "instance": ({"objects": [{"shape": "cone", "hide_in_fog": True, "instances": [{"position": [-1, 1, 2]}]}]},
+    "instance": ({"objects": [{"shape": "cone", "hide_in_fog": True,
+                               "instances": [{"position": [-1, 1, 2]}]}]},
                  {"objects": [{"shape": "cone", "hide_in_fog": True,
-                               "instances": [{"position": [5, 8, 0], "scale": 9}, {"position": [-1, 1, 2]}]}]}),
+                               "instances": [{"position": [5, 8, 0], "scale": 9},
+                                             {"position": [-1, 1, 2]}]}]}),
 }
 
 
@@ -150,7 +155,8 @@ def watched_scene(extra, viewer_x=-3):
     """The camera frames the objects and the sun fits its shadows to them, so either could give one away."""
     return {
         "output": {"width": 64, "height": 48, "pass": ["color", "depth", "normal", "id", "fog_map"]},
-        "lights": [{"type": "directional", "direction": [-1, -1, -0.3]}, {"type": "ambient", "intensity": 0.2}],
+        "lights": [{"type": "directional", "direction": [-1, -1, -0.3]},
+                   {"type": "ambient", "intensity": 0.2}],
         "objects": [{"shape": "plane", "scale": 16}, CRATE, *extra.get("objects", [])],
         "decals": extra.get("decals", []),
         "effects": [fog(resolution=32, obstacles=[WALL], unexplored_color="#00000080",
