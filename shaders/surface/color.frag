@@ -35,13 +35,15 @@ vec4 surface_color()
 #ifdef LIGHT_VECTORS
     TAKE_EACH_LIGHT
 #endif
-#ifdef LIT
-    color.rgb = to_display(g_reflected + reflect_surroundings());
-#endif
-#ifdef DECALS_ALONE
-    color.a = 0.0;
-#endif
+#if defined(TRANSMISSION)
+    color = glass_film(g_reflected + reflect_surroundings(), color.a);
+#elif defined(LIT)
+    color = premultiply(vec4(to_display(g_reflected + reflect_surroundings()), color.a));
+#elif defined(DECALS_ALONE)
+    color = vec4(0.0);
+#else
     color = premultiply(color);
+#endif
 #ifdef DECALS
     vec4 paint = paint_decals(g_matte_light + surrounding_diffuse(g_normal), shadow_share());
     color = paint + color * (1.0 - paint.a);
@@ -73,6 +75,9 @@ void main()
     o_color = surface_color();
 #ifdef LEADING_EFFECTS
     o_color = apply_leading_effects(o_color);
+#endif
+#ifdef TRANSMISSION
+    o_color = over_backdrop(o_color); // which has had the leading effects already
 #endif
 #ifdef BLEND_ADD
     // Over transparency, added light needs as much alpha as it is bright.

@@ -51,6 +51,9 @@ Material read_material(vec3 color, vec3 normal)
     material.roughness *= texel.g;
     material.metallic *= texel.b;
 #endif
+#ifdef SPECULAR_GLOSSINESS_TEXEL
+    material.roughness = 1.0 - (1.0 - material.roughness) * SPECULAR_GLOSSINESS_TEXEL.a;
+#endif
 #ifdef OCCLUSION_TEXEL
     material.occlusion = mix(1.0, OCCLUSION_TEXEL.r, u_occlusion_strength);
 #endif

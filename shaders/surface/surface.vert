@@ -39,6 +39,9 @@ void main()
     vec3 tangent = vec4(a_tangent.xyz, 0.0) * a_rows;
     v_tangent = vec4(tangent * inversesqrt(max(dot(tangent, tangent), 1e-37)), a_tangent.w * handedness);
 #endif
+#ifdef VOLUME
+    v_scale = length(vec3(length(a_rows[0].xyz), length(a_rows[1].xyz), length(a_rows[2].xyz))) / sqrt(3.0);
+#endif
 #ifdef HAS_COLORS
     v_color = a_color;
 #endif

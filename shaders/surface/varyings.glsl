@@ -7,6 +7,9 @@ VARYING vec3 v_normal;
 #ifdef HAS_TANGENTS
 VARYING vec4 v_tangent;
 #endif
+#ifdef VOLUME
+flat VARYING float v_scale;
+#endif
 #ifdef HAS_COLORS
 VARYING vec4 v_color;
 #endif

@@ -35,6 +35,8 @@ static SortKey sort_key(const Item *item, size_t index, const View *view)
         key.rank = 0;
     else if (surface->type == MATERIAL_SHADOW_CATCHER)
         key.rank = 2;
+    else if (surface->queue > LAST_OPAQUE_QUEUE && surface_is_glass(surface))
+        key.depth = view_depth_range(view, item->bounds).x; // by its front, so that it follows what it holds
     else if (surface->queue > LAST_OPAQUE_QUEUE)
         key.depth = glms_vec3_dot(glms_vec3_sub(bounds_center(item->bounds), view->position), view->forward);
     return key;
@@ -79,8 +81,8 @@ static void assign_layers(const Item *items, const SortKey *keys, uint8_t *layer
 
 static bool is_plainly_opaque(const Surface *surface)
 {
-    return surface_is_seen(surface) && !surface_is_blended(surface) && surface->depth_test &&
-           surface->depth_write && !surface->stencil;
+    return surface_is_seen(surface) && !surface_is_blended(surface) && !surface_is_glass(surface) &&
+           surface->depth_test && surface->depth_write && !surface->stencil;
 }
 
 static bool draws_together(const Item *a, const Item *b)

@@ -77,6 +77,7 @@ typedef struct FramePlan {
     // These are made when drawing first needs them.
     GLuint instance_buffer;
     struct Shadows *shadows;
+    struct Refraction *refraction;
     Target *depth_picture, *normal_picture;
 } FramePlan;
 

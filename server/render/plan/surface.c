@@ -160,7 +160,7 @@ static int default_queue(const Surface *surface)
         return QUEUE_OCCLUDER;
     if (surface->type == MATERIAL_SHADOW_CATCHER)
         return QUEUE_CUTOUT;
-    if (surface_is_blended(surface))
+    if (surface_is_blended(surface) || surface_is_glass(surface))
         return QUEUE_BLENDED;
     return surface->material.alpha_mode == ALPHA_MASK ? QUEUE_CUTOUT : QUEUE_OPAQUE;
 }
@@ -169,10 +169,10 @@ static void resolve_state(const SurfaceSource *source, Surface *surface)
 {
     surface->material.alpha_mode = CHOSEN(source, alpha_mode, default_alpha_mode(source, surface));
     surface->blend = CHOSEN(source, blend, BLEND_NORMAL);
+    surface->color_write = CHOSEN(source, color_write, true);
     surface->queue = CHOSEN(source, queue, default_queue(surface));
     surface->depth_test = CHOSEN(source, depth_test, true);
     surface->depth_write = CHOSEN(source, depth_write, !surface_is_blended(surface));
-    surface->color_write = CHOSEN(source, color_write, true);
     surface->stencil = GIVER(source, stencil) ? &GIVER(source, stencil)->stencil : NULL;
     const SceneMaterial *dissolver = GIVER(source, dissolve);
     surface->dissolve = dissolver && dissolver->dissolve.amount > 0 ? &dissolver->dissolve : NULL;
@@ -209,4 +209,16 @@ bool surface_is_blended(const Surface *surface)
 bool surface_is_lit(const Surface *surface)
 {
     return surface->type == MATERIAL_STANDARD || surface->type == MATERIAL_LAMBERT;
+}
+
+bool surface_is_glass(const Surface *surface)
+{
+    bool is_all_metal = surface->material.metallic == 1 && !surface->textures[SLOT_METALLIC_ROUGHNESS];
+    return surface->type == MATERIAL_STANDARD && surface->material.transmission > 0 && !is_all_metal &&
+           surface->blend == BLEND_NORMAL && surface->color_write;
+}
+
+bool surface_is_frosted(const Surface *surface)
+{
+    return surface_is_glass(surface) && surface->material.roughness > 0 && surface->material.ior > 1;
 }

@@ -34,3 +34,5 @@ bool surface_resolve(RenderContext *context, const SurfaceSource *source, Surfac
 bool surface_is_seen(const Surface *surface);
 bool surface_is_blended(const Surface *surface);
 bool surface_is_lit(const Surface *surface);
+bool surface_is_glass(const Surface *surface);   // it transmits what was drawn before it
+bool surface_is_frosted(const Surface *surface); // and blurs it

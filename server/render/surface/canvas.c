@@ -36,17 +36,34 @@ static GLenum depth_format(ItemList items)
 }
 
 static void draw_tile(Frame *frame, const CanvasPicture *picture, const Target *target, vec2s corner,
-                      int scale)
+                      vec2s scale, bool is_whole)
 {
-    Tile tile = {frame->plan->canvas->view, {{1.0f / (float)scale, 1.0f / (float)scale, corner.x, corner.y}}};
+    Tile tile = {frame->plan->canvas->view,
+                 {{1 / scale.x, 1 / scale.y, corner.x, corner.y}},
+                 is_whole ? target : NULL};
     tile.view.width = target->shape.width;
     tile.view.height = target->shape.height;
-    tile.view.focal = glms_vec2_scale(tile.view.focal, (float)scale);
-    tile.view.center = glms_vec2_scale(glms_vec2_sub(tile.view.center, corner), (float)scale);
+    tile.view.focal = glms_vec2_mul(tile.view.focal, scale);
+    tile.view.center = glms_vec2_mul(glms_vec2_sub(tile.view.center, corner), scale);
     target_bind(target);
     glClearDepthf(0);
     glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     picture->draw(frame, &tile, picture->data);
+}
+
+static void draw_overview(Frame *frame, const CanvasPicture *picture, int samples)
+{
+    vec2s size = {{(float)frame->plan->canvas->view.width, (float)frame->plan->canvas->view.height}};
+    float scale = MIN(1, sqrtf(TILE_SAMPLES / (4 * size.x * size.y)));
+    vec2s small = {{ceilf(size.x * scale), ceilf(size.y * scale)}};
+    Target *target =
+        target_acquire(frame->context->gpu, (TargetShape){.width = (int)small.x,
+                                                          .height = (int)small.y,
+                                                          .color = picture->format,
+                                                          .depth = depth_format(frame->plan->items),
+                                                          .samples = samples});
+    draw_tile(frame, picture, target, glms_vec2_zero(), glms_vec2_div(small, size), true);
+    target_release(target);
 }
 
 static void resolve_tile(Gpu *gpu, const Target *tile, const Target *whole, int x, int y, int scale)
@@ -80,22 +97,25 @@ Target *canvas_draw(Frame *frame, const CanvasPicture *picture)
     int tile_width = equal_part(width, TILE_SIDE / scale);
     int tile_height =
         equal_part(height, MIN(TILE_SAMPLES / (tile_width * scale * scale * samples), TILE_SIDE / scale));
+    bool is_one_tile = tile_width == width && tile_height == height;
     draw_upload(frame);
+    if (picture->needs_overview && !is_one_tile)
+        draw_overview(frame, picture, samples);
     Target *tile = target_acquire(gpu, (TargetShape){.width = tile_width * scale,
                                                      .height = tile_height * scale,
                                                      .color = picture->format,
                                                      .depth = depth_format(frame->plan->items),
                                                      .samples = samples});
-    if (tile->shape.width == width && tile->shape.height == height && scale == 1 &&
-        (samples == 1 || picture->may_stay_multisampled)) {
-        draw_tile(frame, picture, tile, glms_vec2_zero(), 1);
+    if (is_one_tile && scale == 1 && (samples == 1 || picture->may_stay_multisampled)) {
+        draw_tile(frame, picture, tile, glms_vec2_zero(), glms_vec2_one(), true);
         return tile;
     }
     Target *whole =
         target_acquire(gpu, (TargetShape){.width = width, .height = height, .color = picture->format});
     for (int y = 0; y < height; y += tile_height) {
         for (int x = 0; x < width; x += tile_width) {
-            draw_tile(frame, picture, tile, (vec2s){{(float)x, (float)y}}, scale);
+            draw_tile(frame, picture, tile, (vec2s){{(float)x, (float)y}}, glms_vec2_fill((float)scale),
+                      is_one_tile);
             resolve_tile(gpu, tile, whole, x, y, scale);
         }
     }

@@ -13,13 +13,15 @@ typedef struct Canvas {
 // A part of the canvas, which is bound and as large as the view says.
 typedef struct {
     View view;
-    vec4s to_canvas; // the canvas's pixel is gl_FragCoord.xy * xy + zw
+    vec4s to_canvas;     // the canvas's pixel is gl_FragCoord.xy * xy + zw
+    const Target *whole; // the bound target if it holds all of the canvas, at whatever scale; else NULL
 } Tile;
 
 typedef struct {
     GLenum format;
     bool is_antialiased;
     bool may_stay_multisampled;
+    bool needs_overview; // if the canvas takes several tiles, all of it is first drawn small, as one
     // Clears the tile's colour, and draws. Depth and stencil are clear.
     void (*draw)(Frame *frame, const Tile *tile, const void *data);
     const void *data;

@@ -8,6 +8,7 @@
 #include "render/surface/decals.h"
 #include "render/surface/distortion.h"
 #include "render/surface/draw.h"
+#include "render/surface/refraction.h"
 #include "render/surface/surface_program.h"
 
 static bool is_catcher(const Item *item)
@@ -108,7 +109,9 @@ static void draw_queues(Frame *frame, const Tile *tile)
     ItemPass pass = {
         .frame = frame, .view = &tile->view, .data = tile, .variant = variant_by_decals, .use = use_surface};
     for (size_t first = 0, end = 0; first < items.count; first = end) {
-        while (end < items.count && is_catcher(&items.items[end]) == is_catcher(&items.items[first]))
+        refraction_reach_item(frame, tile, first);
+        size_t stop = MIN(items.count, refraction_next_backdrop(frame->plan->refraction, first));
+        while (end < stop && is_catcher(&items.items[end]) == is_catcher(&items.items[first]))
             end++;
         if (is_catcher(&items.items[first]))
             draw_catchers(frame, tile, first, end);
@@ -148,8 +151,11 @@ static Target *draw_distorted(Frame *frame)
     Gpu *gpu = frame->context->gpu;
     const Canvas *canvas = frame->plan->canvas;
     Sampler sampler = canvas->samples > 1 ? SAMPLER_LINEAR : SAMPLER_NEAREST;
-    CanvasPicture picture = {
-        .format = GL_RGBA16F, .is_antialiased = true, .draw = draw_scene, .data = nothing};
+    CanvasPicture picture = {.format = GL_RGBA16F,
+                             .is_antialiased = true,
+                             .needs_overview = frame->plan->refraction,
+                             .draw = draw_scene,
+                             .data = nothing};
     Target *objects = canvas_draw(frame, &picture);
     picture.data = white;
     Target *on_white = any_item(frame->plan->items, tints_or_adds) ? canvas_draw(frame, &picture) : NULL;
@@ -157,7 +163,7 @@ static Target *draw_distorted(Frame *frame)
     Target *output = target_acquire(
         gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = GL_RGBA16F});
     target_bind(output);
-    background_draw(frame, &(Tile){frame->view, {{1, 1, 0, 0}}});
+    background_draw(frame, &(Tile){frame->view, {{1, 1, 0, 0}}, output});
     glEnable(GL_BLEND);
     if (on_white) {
         glBlendFunc(GL_ZERO, GL_SRC_COLOR);
@@ -179,10 +185,13 @@ Target *color_pass_draw(Frame *frame)
     // Fog treats a catcher's shadow as part of what is behind it.
     if (chain_leading_source(frame->chain) && any_item(frame->plan->items, is_catcher))
         frame_depth_texture(frame);
-    if (frame->plan->canvas->warp)
-        return draw_distorted(frame);
-    return canvas_draw(frame, &(CanvasPicture){.format = GL_RGBA16F,
-                                               .is_antialiased = true,
-                                               .may_stay_multisampled = true,
-                                               .draw = draw_scene});
+    frame->plan->refraction = refraction_plan(frame);
+    CanvasPicture picture = {.format = GL_RGBA16F,
+                             .is_antialiased = true,
+                             .may_stay_multisampled = true,
+                             .needs_overview = frame->plan->refraction,
+                             .draw = draw_scene};
+    Target *drawn = frame->plan->canvas->warp ? draw_distorted(frame) : canvas_draw(frame, &picture);
+    refraction_release(frame->plan->refraction);
+    return drawn;
 }

@@ -6,18 +6,34 @@
 #include <cglm/struct.h>
 
 #include "gpu/program.h"
+#include "render/surface/refraction.h"
 
 // For a slot in use, the shader gets NAME_UV and NAME_TEXEL.
 static const char *const SLOT_NAMES[SLOT_COUNT] = {
-    [SLOT_BASE_COLOR] = "BASE_COLOR", [SLOT_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS",
-    [SLOT_NORMAL] = "NORMAL",         [SLOT_OCCLUSION] = "OCCLUSION",
+    [SLOT_BASE_COLOR] = "BASE_COLOR",
+    [SLOT_METALLIC_ROUGHNESS] = "METALLIC_ROUGHNESS",
+    [SLOT_NORMAL] = "NORMAL",
+    [SLOT_OCCLUSION] = "OCCLUSION",
     [SLOT_EMISSIVE] = "EMISSIVE",
+    [SLOT_SPECULAR] = "SPECULAR",
+    [SLOT_SPECULAR_COLOR] = "SPECULAR_COLOR",
+    [SLOT_SPECULAR_GLOSSINESS] = "SPECULAR_GLOSSINESS",
+    [SLOT_CLEARCOAT] = "CLEARCOAT",
+    [SLOT_CLEARCOAT_ROUGHNESS] = "CLEARCOAT_ROUGHNESS",
+    [SLOT_CLEARCOAT_NORMAL] = "CLEARCOAT_NORMAL",
+    [SLOT_SHEEN_COLOR] = "SHEEN_COLOR",
+    [SLOT_SHEEN_ROUGHNESS] = "SHEEN_ROUGHNESS",
+    [SLOT_TRANSMISSION] = "TRANSMISSION",
+    [SLOT_THICKNESS] = "THICKNESS",
+    [SLOT_IRIDESCENCE] = "IRIDESCENCE",
+    [SLOT_IRIDESCENCE_THICKNESS] = "IRIDESCENCE_THICKNESS",
+    [SLOT_ANISOTROPY] = "ANISOTROPY",
 };
 
 static bool uses_slot(const Surface *surface, TextureSlot slot, MaterialPart part)
 {
     bool decides_coverage = slot == SLOT_BASE_COLOR && surface->material.alpha_mode != ALPHA_OPAQUE;
-    return surface->textures[slot] && SLOT_NAMES[slot] && (part == MATERIAL_WHOLE || decides_coverage);
+    return surface->textures[slot] && (part == MATERIAL_WHOLE || decides_coverage);
 }
 
 static bool has_uv_transform(const TextureUse *use)
@@ -34,7 +50,7 @@ static TextureSlot first_alike(const Surface *surface, TextureSlot slot)
         const TextureUse *earlier = &uses[other];
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs only a lookup
         bool same_sampler = memcmp(&earlier->sampler, &use->sampler, sizeof use->sampler) == 0;
-        if (SLOT_NAMES[other] && surface->textures[other] == surface->textures[slot] && same_sampler &&
+        if (surface->textures[other] == surface->textures[slot] && same_sampler &&
             earlier->uv_set == use->uv_set && glms_vec2_eqv(earlier->uv_x, use->uv_x) &&
             glms_vec2_eqv(earlier->uv_y, use->uv_y) && glms_vec2_eqv(earlier->uv_offset, use->uv_offset))
             return other;
@@ -57,6 +73,15 @@ static void append_slot(const Surface *surface, TextureSlot slot, Buffer *define
     buffer_printf(defines, "#define %s_TEXEL texture(u_map%d, %s_UV)\n", name, source, name);
 }
 
+// Whether the part that is not metal reflects anything but the usual 4%.
+static bool has_own_specular(const Surface *surface)
+{
+    const Material *material = &surface->material;
+    return material->ior != MATERIAL_DEFAULTS.ior || material->specular != 1 ||
+           !glms_vec3_eq(material->specular_color, 1) || surface->textures[SLOT_SPECULAR] ||
+           surface->textures[SLOT_SPECULAR_COLOR];
+}
+
 void material_append_defines(const Item *item, MaterialPart part, Buffer *defines)
 {
     const Surface *surface = item->surface;
@@ -64,6 +89,11 @@ void material_append_defines(const Item *item, MaterialPart part, Buffer *define
     const Mesh *mesh = item->geometry->mesh;
     bool is_whole = part == MATERIAL_WHOLE, has_area = mesh->topology == TOPOLOGY_TRIANGLES;
     bool is_lit = is_whole && surface_is_lit(surface) && (has_area || mesh->normals);
+    bool is_standard = is_lit && surface->type == MATERIAL_STANDARD,
+         is_glass = is_lit && surface_is_glass(surface);
+    bool is_brushed = is_standard && has_area && material->anisotropy > 0 && (mesh->tangents || mesh->uvs[0]);
+    bool needs_frame =
+        surface->textures[SLOT_NORMAL] || surface->textures[SLOT_CLEARCOAT_NORMAL] || is_brushed;
     const struct {
         const char *name;
         bool is_on;
@@ -71,7 +101,8 @@ void material_append_defines(const Item *item, MaterialPart part, Buffer *define
         {"POINTS", mesh->topology == TOPOLOGY_POINTS},
         {"HAS_AREA", has_area},
         {"HAS_NORMALS", mesh->normals},
-        {"HAS_TANGENTS", is_lit && mesh->normals && mesh->tangents && surface->textures[SLOT_NORMAL]},
+        {"HAS_TANGENTS", is_lit && mesh->normals && mesh->tangents && needs_frame},
+        {"HAS_UV0", is_brushed},
         {"HAS_COLORS", mesh->colors && (is_whole || material->alpha_mode != ALPHA_OPAQUE)},
         {"DOUBLE_SIDED", material->double_sided},
         {"ALPHA_MASK", material->alpha_mode == ALPHA_MASK},
@@ -79,7 +110,16 @@ void material_append_defines(const Item *item, MaterialPart part, Buffer *define
         {"DISSOLVE", surface->dissolve},
         {"DISSOLVE_SWEEP", surface->dissolve && GIVEN(surface->dissolve, direction)},
         {"LIT", is_lit},
-        {"STANDARD", is_lit && surface->type == MATERIAL_STANDARD},
+        {"STANDARD", is_standard},
+        {"SPECULAR", is_standard && has_own_specular(surface)},
+        {"SPECULAR_GLOSSINESS", is_standard && material->specular_glossiness},
+        {"CLEARCOAT", is_standard && material->clearcoat > 0},
+        {"SHEEN", is_standard && glms_vec3_max(material->sheen_color) > 0},
+        {"IRIDESCENCE", is_standard && material->iridescence > 0},
+        {"ANISOTROPY", is_brushed},
+        {"TRANSMISSION", is_glass},
+        {"VOLUME", is_glass && material->thickness > 0},
+        {"FROSTED", is_glass && surface_is_frosted(surface)},
         {"EMISSIVE", is_lit && glms_vec3_max(material->emissive) > 0},
     };
     for (size_t i = 0; i < COUNT_OF(switches); i++)
@@ -117,6 +157,57 @@ static void set_dissolve_uniforms(const Frame *frame, const Item *item)
                                                     dissolve->edge_intensity));
 }
 
+// Each is the uniform u_MEMBER.
+static void set_factors(const Material *material)
+{
+#define FACTOR(member)                                                                     \
+    {                                                                                      \
+        "u_" #member, offsetof(Material, member), sizeof material->member == sizeof(vec3s) \
+    }
+    static const struct {
+        const char *name;
+        size_t offset;
+        bool is_color;
+    } factors[] = {
+        FACTOR(metallic),
+        FACTOR(roughness),
+        FACTOR(normal_scale),
+        FACTOR(occlusion_strength),
+        FACTOR(emissive),
+        FACTOR(ior),
+        FACTOR(specular),
+        FACTOR(specular_color),
+        FACTOR(clearcoat),
+        FACTOR(clearcoat_roughness),
+        FACTOR(clearcoat_normal_scale),
+        FACTOR(sheen_color),
+        FACTOR(sheen_roughness),
+        FACTOR(transmission),
+        FACTOR(thickness),
+        FACTOR(iridescence),
+        FACTOR(iridescence_ior),
+        FACTOR(iridescence_thickness_min),
+        FACTOR(iridescence_thickness_max),
+        FACTOR(anisotropy),
+        FACTOR(anisotropy_rotation),
+    };
+#undef FACTOR
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        const float *value = (const float *)((const char *)material + factors[i].offset);
+        (factors[i].is_color ? glUniform3fv : glUniform1fv)(uniform_location(factors[i].name), 1, value);
+    }
+}
+
+// Beer's law: light that has gone the attenuation distance is left with the attenuation colour.
+static vec3s absorption(const Material *material)
+{
+    vec3s stops = {0};
+    for (int i = 0; i < 3 && material->attenuation_distance > 0; i++)
+        stops.raw[i] = -log2f(MAX(material->attenuation_color.raw[i], 1e-20f)) /
+                       MAX(material->attenuation_distance, 1e-9f);
+    return stops;
+}
+
 void material_set_uniforms(const Frame *frame, const Item *item, MaterialPart part)
 {
     const Surface *surface = item->surface;
@@ -132,9 +223,9 @@ void material_set_uniforms(const Frame *frame, const Item *item, MaterialPart pa
     uniform_float("u_alpha_cutoff", material->alpha_cutoff);
     if (part != MATERIAL_WHOLE)
         return;
-    uniform_float("u_metallic", material->metallic);
-    uniform_float("u_roughness", material->roughness);
-    uniform_float("u_normal_scale", material->normal_scale);
-    uniform_float("u_occlusion_strength", material->occlusion_strength);
-    uniform_vec3("u_emissive", material->emissive);
+    set_factors(material);
+    if (surface_is_glass(surface)) {
+        uniform_vec3("u_absorption", absorption(material));
+        refraction_set_uniforms(frame);
+    }
 }

@@ -1,0 +1,49 @@
+// KHR_materials_sheen: fibres that stand up from cloth and catch the light at its edges.
+#ifdef SHEEN
+uniform vec3 u_sheen_color;
+uniform float u_sheen_roughness;
+
+struct Sheen {
+    vec3 color;
+    float exponent, albedo;
+    float passed; // the share of light that reaches the cloth under it
+};
+
+Sheen g_sheen;
+
+// The integral of sheen_light()'s lobe: a least-squares fit, with a root mean square error of 0.013.
+float sheen_albedo(float n_dot_v, float roughness)
+{
+    float x = n_dot_v / roughness, root = sqrt(n_dot_v);
+    float stops = 0.335 - 0.943 * roughness + 1.723 * n_dot_v - x * (2.351 + 0.187 * x) - root * (2.19 - 0.866 / roughness);
+    return min(exp2(stops), 1.0);
+}
+
+void begin_sheen(float n_dot_v)
+{
+    vec3 color = u_sheen_color;
+    float roughness = u_sheen_roughness;
+#ifdef SHEEN_COLOR_TEXEL
+    color *= SHEEN_COLOR_TEXEL.rgb;
+#endif
+#ifdef SHEEN_ROUGHNESS_TEXEL
+    roughness *= SHEEN_ROUGHNESS_TEXEL.a;
+#endif
+    roughness = max(roughness, 0.07);
+    float albedo = sheen_albedo(n_dot_v, roughness);
+    g_sheen = Sheen(color, 0.5 / (roughness * roughness), albedo, 1.0 - largest(color) * albedo);
+}
+
+// Estevez and Kulla's distribution, with Neubelt and Pettineo's visibility.
+vec3 sheen_light(vec3 under, float n_dot_v, float n_dot_l, float n_dot_h)
+{
+    float fibres = (1.0 + g_sheen.exponent) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-6), g_sheen.exponent);
+    return under * g_sheen.passed + g_sheen.color * (fibres * n_dot_l / (4.0 * mix(n_dot_l, 1.0, n_dot_v)));
+}
+
+// The lobe is so wide that the light of a matte surface stands in for it.
+vec3 sheen_surroundings(vec3 under, vec3 matte_light)
+{
+    return under * g_sheen.passed + g_sheen.color * g_sheen.albedo * matte_light;
+}
+#endif
