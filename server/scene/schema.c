@@ -189,6 +189,16 @@ static void add_fields(SchemaSet set, cJSON *definition, const FieldTable *table
     }
 }
 
+static cJSON *effect_example(const EffectDescriptor *effect)
+{
+    cJSON *example = with(cJSON_CreateObject(), "type", cJSON_CreateString(effect->type));
+    cJSON *keys = cJSON_Parse(effect->example ? effect->example : "{}");
+    for (const cJSON *key = keys->child; key; key = key->next)
+        with(example, key->string, cJSON_Duplicate(key, true));
+    cJSON_Delete(keys);
+    return example;
+}
+
 static cJSON *effect_reference(SchemaSet set, const EffectDescriptor *effect)
 {
     char name[MAX_NAME];
@@ -200,6 +210,7 @@ static cJSON *effect_reference(SchemaSet set, const EffectDescriptor *effect)
     add_fields(set, definition, effect->settings);
     add_fields(set, definition, &effect_table);
     add_annotations(definition);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(definition, "examples"), effect_example(effect));
     return reference_to(set, name);
 }
 
