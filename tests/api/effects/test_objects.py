@@ -8,8 +8,8 @@ SQUARE = card((30, 20, 60, 44), color="#000", name="square")
 WALL = card((45, 0, 96, 64), depth=5, color="#000", name="wall")
 
 
-def outlined(render, objects, **keys):
-    return light_of(render(flat_scene(objects, {"type": "outline", "color": "#fff", **keys})))
+def outlined(render, things, **keys):
+    return light_of(render(flat_scene(things, {"type": "outline", "color": "#fff", **keys})))
 
 
 @pytest.mark.parametrize("keys", [{"objects": ["ball"]}, {}], ids=["named", "all"])
