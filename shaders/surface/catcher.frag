@@ -2,6 +2,7 @@
 #include "surface/inputs.glsl"
 #include "surface/placement.glsl"
 #include "surface/lights.glsl"
+#include "surface/contact_shadow.glsl"
 
 uniform sampler2D u_depth_behind;
 
@@ -17,6 +18,9 @@ void main()
     base_color(); // for its cut-outs
     g_normal = surface_normal();
     TAKE_EACH_LIGHT
+#ifdef ENVIRONMENT_CASTS
+    take_light(Incoming(g_normal, environment_diffuse(g_normal)), true, 1.0 - contact_shadow(v_position, g_normal));
+#endif
     float alpha = v_base_color.a * shadow_share();
     float kept = alpha > 0.0 ? srgb_to_linear(vec3(1.0 - alpha)).x : 1.0;
 #if defined(LEADING_EFFECTS)

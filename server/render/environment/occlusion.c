@@ -48,7 +48,7 @@ typedef struct {
 static void block(uint8_t *restrict blocked, const Run *restrict run, Step step)
 {
     for (int lane = 0; lane < LANES; lane++) {
-        uint8_t hit = (run->bottoms[lane] <= step.high) & (run->tops[lane] > step.low) ? step.strength : 0;
+        uint8_t hit = ((run->bottoms[lane] <= step.high) & (run->tops[lane] > step.low)) ? step.strength : 0;
         blocked[lane] = MAX(blocked[lane], hit);
     }
 }
@@ -101,7 +101,7 @@ Occlusion occlusion_of(Arena *arena, const Columns *columns, SkyRays rays, int r
 {
     Occlusion floor = {.margin = reach + BLUR_ROUNDS + 1};
     floor.width = roundup(columns->width + 2 * floor.margin, LANES);
-    floor.depth = columns->depth + 2 * floor.margin;
+    floor.depth = roundup(columns->depth + 2 * floor.margin, LANES);
     size_t count = (size_t)floor.width * floor.depth;
     floor.shares = ARENA_NEW(arena, float, count);
 

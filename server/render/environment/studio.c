@@ -8,23 +8,22 @@
 typedef struct {
     float azimuth, elevation, width, height;
     float radiance;
+    float softness; // the share of its half width over which its rim fades
 } Panel;
 
 static const Panel PANELS[] = {
-    {-18, 36, 46, 40, 6.2f}, // key, above the camera's left
-    {88, 16, 26, 52, 2.9f},  // fill
-    {30, 86, 56, 44, 2.3f},  // ceiling
-    {166, 24, 16, 54, 6.0f}, // rim lights
-    {252, 22, 22, 50, 4.2f},
-    {30, 2, 30, 16, 1.0f},   // a bounce card by the lens, which upright metal faces reflect
-    {-66, 6, 20, 60, 0.07f}, // black flags, which give metal its edges
-    {126, 6, 18, 60, 0.07f},
+    {-70, 4, 44, 70, 0.06f, 0.8f},                                  // dark flags, which give metal its edges
+    {124, 4, 40, 70, 0.06f, 0.8f},  {-10, 34, 46, 42, 5.0f, 0.22f}, // key, above the camera's left
+    {84, 20, 22, 50, 1.7f, 0.3f},                                   // fill
+    {30, 88, 60, 48, 1.4f, 0.3f},                                   // ceiling
+    {168, 22, 15, 52, 4.2f, 0.25f},                                 // rim lights
+    {248, 22, 22, 48, 3.4f, 0.25f},
 };
 
 // A panel as it is tested against directions: a point at distance 1 has the coordinates -1..1 on it.
 typedef struct {
     vec3s axis, across, along;
-    float least_cosine, radiance;
+    float least_cosine, radiance, softness;
 } PlacedPanel;
 
 static PlacedPanel place_panel(const Panel *panel)
@@ -33,9 +32,12 @@ static PlacedPanel place_panel(const Panel *panel)
     float half_width = tanf(glm_rad(panel->width / 2)), half_height = tanf(glm_rad(panel->height / 2));
     vec3s axis = {{sinf(azimuth) * cosf(elevation), sinf(elevation), cosf(azimuth) * cosf(elevation)}};
     vec3s across = {{cosf(azimuth), 0, -sinf(azimuth)}};
-    return (PlacedPanel){axis, glms_vec3_divs(across, half_width),
+    return (PlacedPanel){axis,
+                         glms_vec3_divs(across, half_width),
                          glms_vec3_divs(glms_vec3_cross(axis, across), half_height),
-                         cosf(atanf(1.1f * hypotf(half_width, half_height))), panel->radiance};
+                         cosf(atanf(1.1f * hypotf(half_width, half_height))),
+                         panel->radiance,
+                         panel->softness};
 }
 
 // What is seen in a direction that showed `behind` without the panel.
@@ -49,14 +51,15 @@ static float with_panel(float behind, const PlacedPanel *panel, vec3s direction)
     float x2 = x * x, y2 = y * y;
     float outline = sqrtf(sqrtf(sqrtf(x2 * x2 * x2 * x2 + y2 * y2 * y2 * y2))); // a superellipse
     float hot_spot = 1.12f - 0.18f * (x2 + y2);
-    return glm_lerp(panel->radiance * hot_spot, behind, glm_smoothstep(0.86f, 1.1f, outline));
+    return glm_lerp(panel->radiance * hot_spot, behind,
+                    glm_smoothstep(1.1f - panel->softness, 1.1f, outline));
 }
 
 // A pale floor that sweeps into darker walls, which brighten again toward the ceiling.
 static float room_radiance(float up)
 {
-    float floor = glm_lerp(0.34f, 0.56f, glm_smoothstep(-1.0f, -0.2f, up));
-    float walls = glm_lerp(0.24f, 0.42f, glm_smoothstep(0.05f, 0.9f, up));
+    float floor = glm_lerp(0.3f, 0.5f, glm_smoothstep(-1.0f, -0.2f, up));
+    float walls = glm_lerp(0.22f, 0.36f, glm_smoothstep(0.05f, 0.9f, up));
     return glm_lerp(floor, walls, glm_smoothstep(-0.2f, 0.06f, up));
 }
 

@@ -78,6 +78,7 @@ typedef struct FramePlan {
     GLuint instance_buffer;
     struct Shadows *shadows;
     struct Refraction *refraction;
+    struct ContactShadows *contact_shadows;
     Target *depth_picture, *normal_picture;
 } FramePlan;
 

@@ -2,6 +2,7 @@
 
 #include "gpu/program.h"
 #include "render/chain.h"
+#include "render/contact_shadow.h"
 #include "render/queries.h"
 #include "render/shadow/shadows.h"
 #include "render/surface/background.h"
@@ -42,7 +43,7 @@ typedef struct {
 static int variant_of_catcher(const ItemPass *pass, const Item *item)
 {
     const CatcherRound *round = pass->data;
-    return round->paint == PAINT_DECALS ? item->has_decals : 1;
+    return round->paint == PAINT_DECALS ? item->has_decals : 1 + contact_shadow_number(pass->frame, item);
 }
 
 static int variant_with_stencil(const ItemPass *pass, const Item *item)
@@ -180,6 +181,7 @@ static Target *draw_distorted(Frame *frame)
 Target *color_pass_draw(Frame *frame)
 {
     shadows_draw(frame);
+    contact_shadows_draw(frame);
     background_prepare(frame);
     decals_prepare(frame);
     // Fog treats a catcher's shadow as part of what is behind it.

@@ -2,6 +2,7 @@
 
 #include "gpu/program.h"
 #include "render/chain.h"
+#include "render/contact_shadow.h"
 #include "render/surface/background.h"
 #include "render/surface/decals.h"
 #include "render/surface/light_shader.h"
@@ -66,6 +67,8 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
     }
     if (has_decals)
         decals_append_defines(plan->decals, &defines);
+    if (paint == PAINT_SHADOW)
+        contact_shadow_append_defines(frame, item, &defines);
     program_use(gpu, &(ProgramSource){.vertex = "surface/surface.vert",
                                       .fragment = paint == PAINT_SHADOW ? "surface/catcher.frag"
                                                                         : "surface/color.frag",
@@ -82,6 +85,8 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
     }
     if (has_decals)
         decals_set_uniforms(frame);
+    if (paint == PAINT_SHADOW)
+        contact_shadow_set_uniforms(frame, item);
     if (leading)
         chain_set_leading_uniforms(frame->chain);
     if (leading && paint == PAINT_SHADOW)

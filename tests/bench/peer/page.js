@@ -22,10 +22,16 @@ const resident = new Map();
  */
 async function buildComposer(renderer, scene, camera, effects, antialias) {
   const post = await import("postprocessing");
+  // These settings come nearest to blitd's defaults.
   /** @type {Record<string, () => import("postprocessing").Effect>} */
   const makers = {
-    bloom: () => new post.BloomEffect({ mipmapBlur: true }),
-    vignette: () => new post.VignetteEffect(),
+    bloom: () =>
+      new post.BloomEffect({ luminanceThreshold: 0.5, luminanceSmoothing: 0.5, intensity: 0.3, levels: 6 }),
+    vignette: () => {
+      const vignette = new post.VignetteEffect({ offset: 0.333, darkness: 0.745 });
+      vignette.blendMode.opacity.value = 0.7;
+      return vignette;
+    },
   };
   const stack = effects.map((effect) => makers[effect.type]());
   if (antialias === "fxaa") stack.unshift(new post.FXAAEffect());

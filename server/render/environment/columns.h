@@ -1,0 +1,23 @@
+// The casters over a floor, as height maps.
+#pragma once
+
+#include "render/environment/occlusion.h"
+#include "render/plan/plan.h"
+
+// A plane that receives a contact shadow.
+typedef struct {
+    mat3s axes;    // its x, y and normal, as columns
+    vec3s origin;  // a point in it
+    Bounds extent; // of its catchers, in its own space
+} Floor;
+
+// From positions relative to `origin`, to the floor's space.
+mat4s floor_matrix(const Floor *floor, vec3s origin);
+
+Bounds floor_item_bounds(const Floor *floor, const Item *item);
+
+// In the floor's space, of the casters that rise above it. What lies flat on it, or under it, shades nothing.
+Bounds floor_caster_bounds(const Floor *floor, ItemList items);
+
+// Draws those casters. The first column starts at the box's least x and y, and the columns are as high as it.
+Columns columns_draw(Frame *frame, Arena *arena, const Floor *floor, Bounds box, float texel);

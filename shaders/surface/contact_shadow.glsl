@@ -1,0 +1,17 @@
+// The environment's shadow on a catcher. contact_shadow_set_uniforms() sets these.
+uniform sampler2D u_contact;
+uniform mat4 u_contact_matrix; // to u, v, and the height over the floor in units of the shadow's reach
+uniform vec3 u_contact_normal;
+
+// The blocked share of the environment's light. The position is relative to the eye.
+float contact_shadow(vec3 position, vec3 normal)
+{
+#ifdef CONTACT_SHADOW
+    vec3 place = (u_contact_matrix * vec4(position, 1.0)).xyz;
+    // It is worked out for a flat floor, and fades where a catcher curves or turns away from that.
+    float is_floor = smoothstep(0.0, 0.5, dot(normal, u_contact_normal)) * (1.0 - smoothstep(0.1, 0.5, abs(place.z)));
+    return textureLod(u_contact, place.xy, 0.0).r * is_floor;
+#else
+    return 0.0;
+#endif
+}
