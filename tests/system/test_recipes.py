@@ -1,6 +1,7 @@
 """The CI recipes and deployment files, held to their own tools' validators. Nothing here deploys anything.
 
-The tools come from conda-forge: .ci/run installs them, and without them these tests skip.
+.ci/run installs the tools from conda-forge, in the folder $BLITD_VALIDATORS. Without that they are looked
+for on the PATH, and a test skips if its tool is not there.
 """
 import contextlib
 import json
@@ -18,10 +19,8 @@ from support.examples import EXAMPLES
 
 
 def tool(name):
-    path = shutil.which(name)
-    if not path:
-        (pytest.fail if os.environ.get("BLITD_REQUIRE_TOOLS") == "1" else pytest.skip)(f"needs {name}")
-    return path
+    folder = os.environ.get("BLITD_VALIDATORS")
+    return os.path.join(folder, name) if folder else shutil.which(name) or pytest.skip(f"needs {name}")
 
 
 def output_of(name, *arguments, **options):
@@ -115,6 +114,6 @@ def test_kubernetes_accepts_the_manifests_as_restricted_pods(kubectl, server, bl
     assert ("nvidia.com/gpu" in container["resources"]["limits"]) == (variant == "gpu")
     for probe in "startupProbe", "readinessProbe", "livenessProbe":
         assert server.get(container[probe]["httpGet"]["path"]).status == 200
-    flags = output_of(blitd, "serve", "--help").split()
+    flags = subprocess.check_output([blitd, "serve", "--help"], text=True).split()
     for setting in container["env"]:
         assert setting["name"].replace("BLITD_", "--").replace("_", "-").lower() in flags
