@@ -6,12 +6,22 @@
 #include "base/folders.h"
 #include "pool/resources.h"
 
-void mesa_configure(void)
+static void place_shader_cache(void)
 {
     Path folder;
-    if (!getenv("MESA_SHADER_CACHE_DIR") &&
-        (folder_of_user(&folder, "XDG_CACHE_HOME", ".cache") || folder_in_temporary(&folder, "cache")))
+    if (folder_of_user(&folder, "XDG_CACHE_HOME", ".cache")) {
         setenv("MESA_SHADER_CACHE_DIR", folder.text, 0);
+    } else if (folder_in_temporary(&folder, "cache")) {
+        setenv("MESA_SHADER_CACHE_DIR", folder.text, 0);
+        // Mesa's own limit of 1 GB would crowd large bodies out of a container's 64 MB /dev/shm.
+        setenv("MESA_SHADER_CACHE_MAX_SIZE", "24M", 0);
+    }
+}
+
+void mesa_configure(void)
+{
+    if (!getenv("MESA_SHADER_CACHE_DIR"))
+        place_shader_cache();
 
     char threads[16];
     snprintf(threads, sizeof threads, "%d", resources_threads());

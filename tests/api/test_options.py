@@ -2,6 +2,7 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -107,6 +108,7 @@ def test_it_runs_with_no_home(start_server, tmp_path):
     server = start_server("--device", "software", env={**unset, "HOME": "/no/such/home", "TMPDIR": tmp_path})
     server.upload(b"kept for now")
     server.render({**SMALL, "objects": [{"shape": "box"}]})
+    assert b"MESA_SHADER_CACHE_MAX_SIZE=" in Path(f"/proc/{server.worker_pids()[0]}/environ").read_bytes()
     assert server.stop() == 0 and server.events("temporary_data")
     own = tmp_path / f"blitd-{os.geteuid()}"
     assert list(own.glob("data/assets/*")) and list(own.glob("cache/*/*"))
