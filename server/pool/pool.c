@@ -10,7 +10,10 @@
 
 enum { FIRST_BACK_OFF_MS = 100, LONGEST_BACK_OFF_MS = 5000, STEADY_LIFE_MS = 10000, EXIT_PATIENCE_MS = 1000 };
 
-const char *const restart_cause_names[RESTART_CAUSES] = {"died", "deadline", "client_left"};
+// More than a worker holds beside its cache after any mix of ordinary frames.
+#define BLOAT_BYTES (384 * MIB)
+
+const char *const restart_cause_names[RESTART_CAUSES] = {"died", "deadline", "client_left", "memory"};
 
 typedef enum { WORKER_STARTING, WORKER_IDLE, WORKER_BUSY, WORKER_BACKING_OFF, WORKER_UNUSABLE } WorkerState;
 
@@ -141,23 +144,30 @@ static bool start_worker(Keeper *keeper, bool is_first)
     return started;
 }
 
-// NULL if the worker dies or the pool stops first.
-static Task *await_task(Keeper *keeper)
+// A driver holds on to a large frame's targets until it draws again, and keeps for good what it leaks.
+static bool is_bloated(const Keeper *keeper)
+{
+    return process_memory(&keeper->process) > keeper->cache_bytes + BLOAT_BYTES;
+}
+
+// NULL if the pool stops first, or if the worker is to be replaced for `cause`.
+static Task *await_task(Keeper *keeper, RestartCause *cause)
 {
     Pool *pool = keeper->pool;
-    for (bool has_died = false;;) {
+    for (bool must_go = false;;) {
         pthread_mutex_lock(&pool->lock);
         Task *task = keeper->task;
-        if (!task && has_died)
+        if (!task && must_go)
             keeper->state = WORKER_STARTING;
         pthread_mutex_unlock(&pool->lock);
-        if (task || has_died || pool->is_stopping)
+        if (task || must_go || pool->is_stopping)
             return task;
         struct pollfd files[] = {{.fd = keeper->process.socket, .events = POLLIN},
                                  {.fd = keeper->wake, .events = POLLIN}};
-        poll(files, COUNT_OF(files), -1);
+        bool has_rested = poll(files, COUNT_OF(files), (int)ceil(pool->options.recycle_after * 1000)) == 0;
         eventfd_read(keeper->wake, &(eventfd_t){0});
-        has_died = files[0].revents;
+        must_go = has_rested ? is_bloated(keeper) : files[0].revents;
+        *cause = has_rested ? RESTART_BLOATED : RESTART_DIED;
     }
 }
 
@@ -183,15 +193,13 @@ static void settle_task(Keeper *keeper, Task *task, RelayEnd end, const JobRepor
         task_finish(task, report);
 }
 
-static void retire_worker(Keeper *keeper, RelayEnd end, Task *task)
+// `victim` is the task that the worker died on, if any.
+static void retire_worker(Keeper *keeper, RestartCause cause, Task *victim)
 {
     Pool *pool = keeper->pool;
-    RestartCause cause = end == RELAY_OVERRAN     ? RESTART_OVERRAN
-                         : end == RELAY_ABANDONED ? RESTART_ABANDONED
-                                                  : RESTART_DIED;
     pid_t pid = keeper->process.pid;
     Buffer how = {0};
-    process_end(&keeper->process, 0, &how);
+    process_end(&keeper->process, cause == RESTART_BLOATED ? EXIT_PATIENCE_MS : 0, &how);
     LOG(cause == RESTART_DIED ? LOG_ERROR : LOG_WARNING, "worker_lost", LOG_NUMBER("pid", pid),
         LOG_TEXT("cause", restart_cause_names[cause]), LOG_TEXT("end", buffer_text(&how)));
     keeper->failures += cause == RESTART_DIED;
@@ -201,12 +209,17 @@ static void retire_worker(Keeper *keeper, RelayEnd end, Task *task)
     keeper->cache_bytes = 0;
     keeper->last_job_ms = 0;
     pthread_mutex_unlock(&pool->lock);
-    if (end == RELAY_DIED)
-        task_fail(task, STATUS_INTERNAL,
+    if (victim)
+        task_fail(victim, STATUS_INTERNAL,
                   "the worker died on this request (%s) and is being replaced; a shader may have crashed the "
                   "driver, or the scene may need more than the %llu MiB that --worker-memory allows",
                   buffer_text(&how), (unsigned long long)(pool->options.setup.memory / MIB));
     buffer_free(&how);
+}
+
+static RestartCause cause_of(RelayEnd end)
+{
+    return end == RELAY_OVERRAN ? RESTART_OVERRAN : end == RELAY_ABANDONED ? RESTART_ABANDONED : RESTART_DIED;
 }
 
 // Returns when the worker is gone.
@@ -215,7 +228,8 @@ static void keep_worker(Keeper *keeper)
     Pool *pool = keeper->pool;
     double started_ms = clock_ms();
     for (RelayEnd end = RELAY_DONE; end == RELAY_DONE;) {
-        Task *task = await_task(keeper);
+        RestartCause idle_cause = RESTART_DIED;
+        Task *task = await_task(keeper, &idle_cause);
         if (!task && pool->is_stopping) {
             Buffer how = {0};
             process_end(&keeper->process, EXIT_PATIENCE_MS, &how);
@@ -230,7 +244,7 @@ static void keep_worker(Keeper *keeper)
         if (task)
             settle_task(keeper, task, end, &report);
         if (end != RELAY_DONE)
-            retire_worker(keeper, end, task);
+            retire_worker(keeper, task ? cause_of(end) : idle_cause, end == RELAY_DIED ? task : NULL);
         if (task)
             task_release(task);
     }

@@ -7,10 +7,17 @@
 typedef struct {
     int workers, queue;
     Timeouts timeouts;
+    double recycle_after; // idle seconds, after which a bloated worker is replaced
     WorkerSetup setup;
 } PoolOptions;
 
-typedef enum { RESTART_DIED, RESTART_OVERRAN, RESTART_ABANDONED, RESTART_CAUSES } RestartCause;
+typedef enum {
+    RESTART_DIED,
+    RESTART_OVERRAN,
+    RESTART_ABANDONED,
+    RESTART_BLOATED,
+    RESTART_CAUSES
+} RestartCause;
 extern const char *const restart_cause_names[RESTART_CAUSES];
 
 typedef struct {

@@ -5,10 +5,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/io.h"
 
 // For a worker to start, and to finish a message that it has begun.
 enum { SILENCE_SECONDS = 60 };
@@ -91,4 +94,12 @@ void process_end(Process *process, int patience_ms, Buffer *cause)
         buffer_printf(cause, "signal %d, %s", WTERMSIG(status), sigdescr_np(WTERMSIG(status)));
     else
         buffer_printf(cause, "exit code %d", WEXITSTATUS(status));
+}
+
+uint64_t process_memory(const Process *process)
+{
+    char status[4096];
+    bool was_read = io_read_text(path_printf("/proc/%d/status", process->pid).text, status, sizeof status);
+    const char *line = was_read ? strstr(status, "RssAnon:") : NULL;
+    return line ? strtoull(line + strlen("RssAnon:"), NULL, 10) * KIB : 0;
 }

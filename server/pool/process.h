@@ -16,3 +16,6 @@ bool process_start(Process *process, const WorkerSetup *setup, Buffer *answer);
 
 // Hangs up, gives it `patience_ms` to leave, and kills it. Appends how it ended to `cause`.
 void process_end(Process *process, int patience_ms, Buffer *cause);
+
+// Bytes that it has in memory, apart from libraries and other files.
+uint64_t process_memory(const Process *process);

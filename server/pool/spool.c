@@ -71,6 +71,8 @@ void spool_discard(const Spool *spool, uint64_t size)
 
 Digest spool_digest(const Spool *spool)
 {
+    if (!spool->in_file)
+        return digest_of(spool->memory.data, spool->size);
     struct sha256_ctx context;
     sha256_init(&context);
     uint8_t block[32 * KIB];

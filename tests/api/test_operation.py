@@ -6,6 +6,7 @@ import select
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -288,6 +289,21 @@ def test_a_worker_over_its_memory_costs_only_its_request(start_server):
     reply = server.post("/v1/render", huge)
     assert reply.status == 500 and "--worker-memory" in reply.json()["detail"]
     assert server.post("/v1/render", SMALL).status == 200
+
+
+def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):
+    server = start_server("--recycle-after", 0.1)
+    [worker] = server.worker_pids()
+    if processes.is_sanitized(worker):
+        pytest.skip("a sanitizer holds freed memory back")
+    scene = {"background": {"color": "red"}, "effects": [{"type": "blur", "iterations": 1}]}
+    small = server.post("/v1/render", scene).body
+    time.sleep(0.3)
+    assert server.worker_pids() == [worker]
+    assert server.post("/v1/render", {**scene, "output": {"width": 6000, "height": 5000}}).status == 200
+    wait_for_metric(server, restarts("memory"), 1)
+    assert not processes.is_running(worker)
+    assert server.post("/v1/render", scene).body == small
 
 
 def test_metrics_count_requests_and_stages(start_server):

@@ -19,7 +19,8 @@ class Server(Client):
         self.assets.mkdir()
         self.log_path = folder / "log"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("BLITD_")}
-        defaults = {"BLITD_PORT": 0, "BLITD_WORKERS": 1, "BLITD_DATA": self.data, "BLITD_ASSETS": self.assets}
+        defaults = {"BLITD_PORT": 0, "BLITD_WORKERS": 1, "BLITD_DATA": self.data, "BLITD_ASSETS": self.assets,
+                    "BLITD_RECYCLE_AFTER": 1_000_000}  # so that a test's worker does not change under it
         settings = {**inherited, **defaults, **(env or {})}
         environment = {name: str(value) for name, value in settings.items() if value is not None}
         with self.log_path.open("wb") as log:
