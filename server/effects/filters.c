@@ -2,23 +2,29 @@
 
 #include <cglm/struct.h>
 
-// Below this sigma in texels, stretching the result back would show.
-#define NARROWEST_COARSE_SIGMA 1.7f
+// The least sigma of a blur on a coarse grid, in its texels. Below it, stretching the result back would show.
+#define NARROWEST_BLUR 2.0f
+#define NARROWEST_GLOW 1.5f
 
 // In sigmas. Further out, the weight is less than one 8-bit level of white on black.
 #define REACH 3.5f
 
-static EffectPass *gaussian_pass(EffectPlan *plan, const Picture *source, PictureGrid grid, vec2s direction,
-                                 float sigma)
+static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Picture *source, PictureGrid grid)
 {
-    EffectPass *pass = plan_pass(plan, "gaussian", grid);
+    EffectPass *pass = plan_pass(plan, function, grid);
     pass->library = "gaussian";
     pass->result->is_grey = source->is_grey;
     pass_read(pass, "source", source);
+    return pass;
+}
+
+static const Picture *blur_along(EffectPlan *plan, const Picture *source, vec2s direction, float sigma)
+{
+    EffectPass *pass = filter_pass(plan, "gaussian", source, source->grid);
     pass_vec2(pass, "step", (vec2s){{direction.x / source->grid.width, direction.y / source->grid.height}});
     pass_float(pass, "decay", sigma > 0 ? expf(-0.5f / (sigma * sigma)) : 0);
     pass_float(pass, "pairs", ceilf(REACH * sigma / 2));
-    return pass;
+    return pass->result;
 }
 
 // A border of one texel lies outside the frame. It keeps the colour of the frame's very edge for clamping to
@@ -32,19 +38,28 @@ static PictureGrid bordered_grid(const EffectPlan *plan, int texel_size)
     return grid;
 }
 
-const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sigma)
+static const Picture *blur(EffectPlan *plan, const Picture *picture, float sigma, float narrowest)
 {
     int texel = (int)picture->grid.texel.x;
-    while (sigma >= NARROWEST_COARSE_SIGMA * 2 * texel) {
+    while (sigma >= narrowest * 2 * texel) {
         texel *= 2;
-        // With no width, the pass is one bilinear tap between four texels.
-        picture = gaussian_pass(plan, picture, bordered_grid(plan, texel), GLMS_VEC2_ZERO, 0)->result;
+        picture = filter_pass(plan, "halve", picture, bordered_grid(plan, texel))->result;
     }
     // Shrinking (a box) and stretching back (a tent) blur too.
     float resampling_variance = texel > 1 ? (1 - 1.0f / (texel * texel)) / 12 + 1.0f / 6 : 0;
     float rest = sqrtf(MAX(glm_pow2(sigma / texel) - resampling_variance, 0));
-    picture = gaussian_pass(plan, picture, picture->grid, (vec2s){{1, 0}}, rest)->result;
-    return gaussian_pass(plan, picture, picture->grid, (vec2s){{0, 1}}, rest)->result;
+    picture = blur_along(plan, picture, (vec2s){{1, 0}}, rest);
+    return blur_along(plan, picture, (vec2s){{0, 1}}, rest);
+}
+
+const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sigma)
+{
+    return blur(plan, picture, sigma, NARROWEST_BLUR);
+}
+
+const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma)
+{
+    return blur(plan, picture, sigma, NARROWEST_GLOW);
 }
 
 const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectangle)

@@ -7,6 +7,9 @@
 // grid, so its cost falls as it grows: read the result with tap().
 const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sigma);
 
+// The same for light that is added, where a coarser grid does not show.
+const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma);
+
 // A PICTURE_PHOTO stretched over a rectangle of the frame: sRGB-encoded and premultiplied. The result has the
 // frame's pixels, but covers only those that the rectangle touches.
 const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectangle);

@@ -83,7 +83,7 @@ char *glsl_embeddable(Arena *arena, const char *source)
 
 // "1:12(5): error: text", "1(12) : error C0000: text" and "ERROR: 1:12: text".
 static const char PLACED_MESSAGE[] =
-    "^(ERROR: )?([0-9]{1,6})[:(]([0-9]{1,6})(\\([0-9]+)?\\)? ?: ((preprocessor )?error( C[0-9]+)?: )?(.*)$";
+    "^(ERROR: )?[0-9]+[:(]([0-9]{1,9})(\\([0-9]+)?\\)? ?: ((preprocessor )?error( C[0-9]+)?: )?(.*)$";
 
 static bool is_warning(const char *message)
 {
@@ -93,7 +93,7 @@ static bool is_warning(const char *message)
 
 GlslErrorList glsl_errors(Arena *arena, const char *log)
 {
-    enum { PART = 2, LINE = 3, TEXT = 8, GROUPS };
+    enum { LINE = 2, TEXT = 7, GROUPS };
     regex_t pattern;
     if (regcomp(&pattern, PLACED_MESSAGE, REG_EXTENDED) != 0)
         allocated(NULL);
@@ -102,8 +102,7 @@ GlslErrorList glsl_errors(Arena *arena, const char *log)
     for (const char *message; (message = strsep(&rest, "\n"));) {
         regmatch_t groups[GROUPS];
         if (!is_warning(message) && regexec(&pattern, message, GROUPS, groups, 0) == 0)
-            *LIST_PUSH(arena, &errors) = (GlslError){(int)strtol(message + groups[PART].rm_so, NULL, 10),
-                                                     (int)strtol(message + groups[LINE].rm_so, NULL, 10),
+            *LIST_PUSH(arena, &errors) = (GlslError){(int)strtol(message + groups[LINE].rm_so, NULL, 10),
                                                      message + groups[TEXT].rm_so};
     }
     regfree(&pattern);

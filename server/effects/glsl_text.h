@@ -14,7 +14,7 @@ bool glsl_mentions(const char *source, const char *identifier);
 char *glsl_embeddable(Arena *arena, const char *source);
 
 typedef struct {
-    int part, line; // as `#line LINE PART` set them; `line` is 0 if the message has no place
+    int line; // 0 if the message has no place
     const char *text;
 } GlslError;
 

@@ -87,6 +87,7 @@ Target *chain_run(EffectChain *chain, Target *scene)
         .needs_fxaa = chain->frame->scene->output.antialias == ANTIALIAS_FXAA && chain->scene.has_objects,
         .needs_alpha = chain->scene.has_objects && !chain->scene.is_opaque,
     };
+    pending.spares_photo = pending.needs_fxaa && chain->frame->scene->background.image.reference;
     for (size_t i = chain->leading_count; i < chain->plans.count; i++)
         pending_add(&pending, chain->plans.items[i]);
     return pending_finish(&pending);

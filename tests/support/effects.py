@@ -83,7 +83,8 @@ def recolored(pixels, change):
 
 
 def assert_close(picture, expected, tolerance=1, where=...):
-    assert difference(picture, np.rint(expected))[where].max() <= tolerance
+    errors = difference(picture, np.rint(expected))[where]
+    assert errors.max() <= tolerance, f"off by {errors.max()} at {np.unravel_index(errors.argmax(), errors.shape)}"
 
 
 def sample(light, x, y):

@@ -34,9 +34,9 @@ static void plan_bloom(EffectPlan *plan, const void *settings)
     pass_read(bright, "source", plan_picture(plan, (Picture){.kind = PICTURE_ROUGH_INPUT}));
     pass_vec2(bright, "spread", plan_quarter_texel(plan, texel));
 
-    const Picture *narrow = plan_gaussian(plan, bright->result, narrowest);
-    const Picture *middle = plan_gaussian(plan, narrow, sqrtf(8) * narrowest);
-    const Picture *wide = plan_gaussian(plan, middle, sqrtf(8) * 3 * narrowest);
+    const Picture *narrow = plan_glow(plan, bright->result, narrowest);
+    const Picture *middle = plan_glow(plan, narrow, sqrtf(8) * narrowest);
+    const Picture *wide = plan_glow(plan, middle, sqrtf(8) * 3 * narrowest);
     EffectPass *sum = plan_pass(plan, "sum", narrow->grid);
     pass_read(sum, "narrow", narrow);
     pass_read(sum, "middle", middle);

@@ -12,7 +12,7 @@ static const Field fields[] = {
      .help = "The most that it moves the square root of a pixel's light, which is close to its sRGB value."},
     {FIELD(Grain, size, FIELD_NUMBER), RANGE(1, 256), .unit = "pixels",
      .help = "The size of a grain. By default, 1 up to frames of 1080 pixels, and in proportion above."},
-    {FIELD(Grain, seed, FIELD_INT), "0", RANGE(0, 2147483647),
+    {FIELD(Grain, seed, FIELD_INT), "0", RANGE(0, 1000000000),
      .help = "The same seed and time give the same grain."},
     {FIELD(Grain, animated, FIELD_BOOL), "true", .help = "False keeps the grain still as `time` passes."},
 };

@@ -10,8 +10,9 @@ typedef struct {
     UserUniformList uniforms;
 } Shader;
 
-// The compiler's messages name these parts of the program, which `#line` marks.
-enum { PART_SOURCE = 1, PART_UNIFORMS, PART_MAIN };
+// What blitd adds to the source is told from it by line numbers that no source reaches. `#line` could number
+// the parts instead, but Mesa leaves that number out of some messages.
+enum { UNIFORMS_LINE = 100000000, MAIN_LINE = 200000000 };
 
 enum { MOST_UNIFORMS = 128, MOST_IMAGES = 12 }; // within what every GLES 3 device has
 
@@ -65,13 +66,14 @@ static void explain(EffectPlan *plan, const char *compiler_log)
     Place source = plan_place(plan, "source");
     GlslErrorList errors = glsl_errors(plan->arena, compiler_log);
     for (const GlslError *error = errors.items; error < errors.items + errors.count; error++) {
-        if (error->part == PART_UNIFORMS && error->line >= 1 && (size_t)error->line <= shader->uniforms.count)
-            problem_at(plan->problem, shader->uniforms.items[error->line - 1].pointer,
+        size_t uniform = (size_t)error->line - UNIFORMS_LINE;
+        if (error->line >= UNIFORMS_LINE && uniform < shader->uniforms.count)
+            problem_at(plan->problem, shader->uniforms.items[uniform].pointer,
                        "GLSL does not allow this name: %s", error->text);
-        else if (error->part == PART_SOURCE)
+        else if (error->line > 0 && error->line < UNIFORMS_LINE)
             place_fail(source, "line %d: %s", error->line, error->text);
         else if (error == errors.items) // after another error, it only follows from that one
-            place_fail(source, "%s%s", error->part == PART_MAIN ? "at the end: " : "", error->text);
+            place_fail(source, "%s%s", error->line >= MAIN_LINE ? "at the end: " : "", error->text);
     }
 }
 
@@ -95,8 +97,8 @@ static const char *declare_uniforms(Arena *arena, UserUniformList uniforms, bool
 {
     static const char *const vectors[] = {"float", "vec2", "vec3", "vec4"};
     Buffer glsl = {0};
-    buffer_printf(&glsl, "#include \"effects/chain/%s.glsl\"\n#line 1 %d\n",
-                  is_shadertoy ? "user_shadertoy" : "user_effect", PART_UNIFORMS);
+    buffer_printf(&glsl, "#include \"effects/chain/%s.glsl\"\n#line %d\n",
+                  is_shadertoy ? "user_shadertoy" : "user_effect", UNIFORMS_LINE);
     for (const UserUniform *uniform = uniforms.items; uniform < uniforms.items + uniforms.count; uniform++) {
         const char *type = uniform->kind == UNIFORM_IMAGE   ? "sampler2D"
                            : uniform->kind == UNIFORM_COLOR ? "vec4"
@@ -176,7 +178,7 @@ static void plan_shader(EffectPlan *plan, const void *settings)
         pass_read(pass, "blitd_depth", plan_picture(plan, (Picture){.kind = PICTURE_DEPTH}));
     UserCode code = {
         .declarations = declare_uniforms(plan->arena, shader->uniforms, is_shadertoy),
-        .source = arena_printf(plan->arena, "#line 1 %d\n%s\n\n#line 1 %d", PART_SOURCE, source, PART_MAIN),
+        .source = arena_printf(plan->arena, "#line 1\n%s\n\n#line %d", source, MAIN_LINE),
         .explain = explain,
     };
     pass->user_code = arena_copy(plan->arena, &code, sizeof code);

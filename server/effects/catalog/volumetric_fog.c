@@ -26,7 +26,7 @@ static const Field fields[] = {
      .help = "The size of a patch. By default, a third of the view's height where the camera aims."},
     {FIELD(VolumetricFog, wind, FIELD_VEC3), RANGE(-1e6, 1e6), .unit = "metres a second",
      .help = "How the patches drift with `time`. By default, a quarter of their size along x."},
-    {FIELD(VolumetricFog, seed, FIELD_INT), "0", RANGE(0, 2147483647), .help = "Picks the patches."},
+    {FIELD(VolumetricFog, seed, FIELD_INT), "0", RANGE(0, 1000000000), .help = "Picks the patches."},
     {FIELD(VolumetricFog, shafts, FIELD_NUMBER), "0.75", RANGE(0, 1),
      .help = "The share of its light that is the sun's, and that shadows cut. The sun is the first "
              "directional light that casts a shadow, or else the first."},

@@ -24,6 +24,7 @@ static void use_program(const PendingShader *pending, bool to_output)
     buffer_printf(
         &glsl, "#define SAMPLES %d\n#define FXAA %d\n#define COVER_LIGHT %d\n#define READS_DEPTH %d\n",
         pending->source->shape.samples, pending->needs_fxaa, pending->needs_alpha, reads_depth(pending));
+    buffer_printf(&glsl, "#define SPARES_PHOTO %d\n", pending->spares_photo);
     source_append_effects(&glsl, "fused_effects", pending->plans, pending->count, to_output);
     program_use(pending->frame->context->gpu,
                 &(ProgramSource){.fragment = "effects/chain/fused.frag", .generated = buffer_text(&glsl)});
@@ -46,7 +47,7 @@ static void set_uniforms(const PendingShader *pending, GLuint depth)
     if (source->shape.samples > 1)
         uniform_texture_of_kind(gpu, "u_source", GL_TEXTURE_2D_MULTISAMPLE, source->color, SAMPLER_NEAREST);
     else
-        uniform_texture(gpu, "u_source", source->color, SAMPLER_LINEAR);
+        uniform_texture(gpu, "u_source", source->color, SAMPLER_NEAREST);
     uniform_texture(gpu, "u_depth", depth, SAMPLER_NEAREST);
     for (size_t i = 0; i < pending->count; i++) {
         set_pass(&pending->pictures[i], pending->plans[i]->apply, prefix_of_effect(i));
@@ -58,7 +59,7 @@ static void set_uniforms(const PendingShader *pending, GLuint depth)
 static void draw(PendingShader *pending, bool to_output)
 {
     Frame *frame = pending->frame;
-    GLuint depth = reads_depth(pending) ? frame_depth_texture(frame) : 0;
+    GLuint depth = reads_depth(pending) || pending->spares_photo ? frame_depth_texture(frame) : 0;
     TargetShape shape = {
         .width = frame->view.width, .height = frame->view.height, .color = to_output ? GL_RGBA8 : GL_RGBA16F};
     Target *target = target_acquire(frame->context->gpu, shape);

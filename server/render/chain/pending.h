@@ -10,6 +10,7 @@ typedef struct {
     Frame *frame;
     Target *source;
     bool needs_fxaa;
+    bool spares_photo; // FXAA keeps off the background, which it tells by the depth
     bool needs_alpha; // the source may hold added light that its alpha does not cover
     size_t count;
     EffectPlan *plans[MOST_FUSED_EFFECTS];

@@ -21,24 +21,24 @@ vec4 covered(vec4 color)
 #endif
 }
 
-vec4 source_color(ivec2 texel)
+vec4 source_color()
 {
 #if FXAA && SAMPLES == 1
-    return covered(fxaa(u_source, texel));
+    return covered(fxaa(u_source, u_depth, v_uv));
 #elif SAMPLES == 1
-    return covered(texelFetch(u_source, texel, 0));
+    return covered(textureLod(u_source, v_uv, 0.0)); // unfiltered, which costs llvmpipe less than texelFetch()
 #else
     vec4 sum = vec4(0.0);
     for (int i = 0; i < SAMPLES; i++)
-        sum += covered(texelFetch(u_source, texel, i));
+        sum += covered(texelFetch(u_source, ivec2(gl_FragCoord.xy), i));
     return sum * (1.0 / float(SAMPLES));
 #endif
 }
 
-Pixel pixel_at(ivec2 texel)
+Pixel this_pixel()
 {
 #if READS_DEPTH
-    float depth = texelFetch(u_depth, texel, 0).r;
+    float depth = textureLod(u_depth, v_uv, 0.0).r;
     bool background = depth == 0.0;
     depth = background ? 1.0 : depth;
     return Pixel(v_uv, position_at_depth(v_uv, depth), depth, background);
@@ -49,6 +49,5 @@ Pixel pixel_at(ivec2 texel)
 
 void main()
 {
-    ivec2 texel = ivec2(gl_FragCoord.xy);
-    o_color = fused_effects(source_color(texel), pixel_at(texel));
+    o_color = fused_effects(source_color(), this_pixel());
 }
