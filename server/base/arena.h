@@ -30,7 +30,9 @@ void arena_free(Arena *arena);
 
 // Appends a zeroed item to a LIST_OF that only this macro has grown, and gives its address.
 // Earlier items may move.
+// NOLINTBEGIN(bugprone-sizeof-expression): the items may well be pointers
 #define LIST_PUSH(arena, list)                                                               \
     ((list)->items = arena_grow(arena, (list)->items, (list)->count, sizeof *(list)->items), \
      &(list)->items[(list)->count++])
+// NOLINTEND(bugprone-sizeof-expression)
 void *arena_grow(Arena *arena, void *items, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -27,7 +27,7 @@ static Environment lay_out(int image_width)
     Environment environment = {.mirror_width = LEAST_MIRROR_WIDTH};
     while (environment.mirror_width < MIN(image_width, MAX_MIRROR_WIDTH))
         environment.mirror_width *= 2;
-    environment.last_row = (int)log2(environment.mirror_width / PREFILTER_LEAST_WIDTH);
+    environment.last_row = (int)log2((double)environment.mirror_width / PREFILTER_LEAST_WIDTH);
     environment.width = environment.mirror_width + 4;
     environment.height =
         environment.mirror_width - PREFILTER_LEAST_WIDTH / 2 + 2 * (environment.last_row + 1);

@@ -64,7 +64,7 @@ typedef struct {
 static const Radiance *source_row(const RowSource *source, int y)
 {
     size_t start = (size_t)y * source->width;
-    if (source->texels)
+    if (!source->rgb)
         return source->texels + start;
     const float *rgb = source->rgb + start * 3;
     for (int x = 0; x < source->width; x++, rgb += 3)
@@ -193,7 +193,7 @@ static int weigh_row(const Convolution *convolution, float target_polar, float s
         if (cosine <= least)
             break;
         // The texels in line with the target's are met from both sides.
-        float share = is_centered && count % half == 0 ? 0.5f : 1;
+        float share = is_centered && (count == 0 || count == half) ? 0.5f : 1;
         convolution->weights[count] =
             convolution->lobe.weight(cosine, convolution->lobe.width) * area * share;
     }

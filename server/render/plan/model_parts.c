@@ -103,8 +103,11 @@ bool model_parts_load(RenderContext *context, const SceneObject *object, float t
     if (!assets_model(context->assets, object->model, context->problem, &parts->asset))
         return false;
     const Model *model = parts->asset.model;
-    PoseChoice choice = {
-        .scene = -1, .animation = model->animation_names.count ? 0 : -1, .variant = -1, .time = time, .loop = object->loop};
+    PoseChoice choice = {.scene = -1,
+                         .animation = model->animation_names.count ? 0 : -1,
+                         .variant = -1,
+                         .time = time,
+                         .loop = object->loop};
     bool chosen = choose_pose(context, object, model, &choice);
     if (!match_overrides(context, object, parts) || !chosen)
         return false;

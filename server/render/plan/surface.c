@@ -127,7 +127,10 @@ static bool load_textures(RenderContext *context, const SurfaceSource *source, S
         if (ref && !use->present) {
             // Laid once over a shape, a texture must not wrap, or its far edge would show along the near one.
             TextureWrap wrap = source->is_shape ? WRAP_CLAMP : WRAP_REPEAT;
-            *use = (TextureUse){.present = true, .sampler = {wrap, wrap}, .uv_x = {{1, 0}}, .uv_y = {{0, 1}}};
+            *use = (TextureUse){.present = true,
+                                .sampler = {.wrap_u = wrap, .wrap_v = wrap},
+                                .uv_x = {{1, 0}},
+                                .uv_y = {{0, 1}}};
         }
         use->present = use->present && type_uses_slot(surface->type, slot);
         if (!use->present)
