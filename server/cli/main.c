@@ -27,7 +27,7 @@ static void print_help(FILE *stream)
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (commands[i].summary)
-            fprintf(stream, "  %-8s %s\n", commands[i].name, commands[i].summary);
+            fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
     fputs("\n`blitd COMMAND --help` lists a command's options, and `blitd --version` gives the version.\n"
           "Exit codes: 0 success, 1 a failed render or comparison, 2 wrong usage, 3 no usable renderer.\n",
           stream);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -32,6 +33,18 @@ static const char description[] =
     "  blitd render scene.json -o picture.png\n"
     "  blitd render chair.glb -o chair.png --width 512\n"
     "  blitd render chair.glb -o frames/%04d.png --turntable";
+
+// A PNG under such a name would mislead. Any other name, such as a.tmp or /dev/stdout, gets one.
+static void check_extension(const Usage *usage, const char *path)
+{
+    static const char *const unwritten[] = {".gif",  ".bmp",  ".tga", ".tif", ".tiff", ".exr", ".hdr",
+                                            ".avif", ".heic", ".jxl", ".mp4", ".webm", ".mov", ".zip"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(unwritten); i++)
+        if (strcasecmp(extension, unwritten[i]) == 0)
+            usage_fail(usage, "blitd writes .png (animated too), .jpg, .webp and .tar, but not %s",
+                       extension);
+}
 
 static void parse_arguments(RenderCommand *command, int argc, char **argv)
 {
@@ -70,6 +83,7 @@ static void parse_arguments(RenderCommand *command, int argc, char **argv)
     command->engine.allow_shaders = !no_shaders;
     if (!flags->output || !flags->output[0])
         usage_fail(&usage, "say where the picture goes, as in -o picture.png");
+    check_extension(&usage, flags->output);
     if (strcmp(flags->output, "-") == 0 && isatty(STDOUT_FILENO))
         usage_fail(&usage, "a picture would garble the terminal; redirect it, or give -o a file");
     const char *assets = command->sources.assets_folder;

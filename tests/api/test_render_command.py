@@ -53,6 +53,12 @@ def test_the_extension_chooses_the_format(run, tmp_path, name, kind):
     assert Image.open(tmp_path / name).format == kind
 
 
+@pytest.mark.parametrize("name", ["a.gif", "%04d.EXR"])
+def test_a_format_that_is_not_written_is_refused(run, tmp_path, name):
+    assert b"but not ." in run("-o", name, scene=FLAT, expect=2).stderr
+    assert not list(tmp_path.glob("*" + name[-4:]))
+
+
 def test_the_scenes_format_wins_with_a_warning(run, tmp_path):
     done = run("-o", "a.png", scene={"output": {"width": 8, "format": "jpeg"}})
     assert Image.open(tmp_path / "a.png").format == "JPEG" and b"warning" in done.stderr
