@@ -1,4 +1,5 @@
 """Overload, deadlines, dying workers, slow clients and stopping."""
+import io
 import json
 import os
 import resource
@@ -9,11 +10,12 @@ import subprocess
 import time
 
 import pytest
+from PIL import Image
 
 from support import processes, wait_until
 from support.client import TIMEOUT
 from support.processes import frozen_workers, start_endless_render, wait_for_metric
-from support.scenes import ENDLESS, SMALL
+from support.scenes import ENDLESS, SMALL, triangle_model
 
 BUSY = 'blitd_workers{state="busy"}'
 
@@ -289,6 +291,19 @@ def test_a_worker_over_its_memory_costs_only_its_request(start_server):
     reply = server.post("/v1/render", huge)
     assert reply.status == 500 and "--worker-memory" in reply.json()["detail"]
     assert server.post("/v1/render", SMALL).status == 200
+
+
+def test_a_model_on_a_12_megapixel_photo_takes_under_a_gibibyte(start_server):
+    server = start_server()
+    pids = [server.process.pid, *server.worker_pids()]
+    if processes.is_sanitized(pids[0]):
+        pytest.skip("a sanitizer holds freed memory back")
+    Image.radial_gradient("L").resize((4000, 3000)).convert("RGB").save(server.assets / "photo.jpg")
+    floor = {"shape": "plane", "scale": 9, "material": {"type": "shadow_catcher"}}
+    scene = {"background": {"image": "photo.jpg"}, "objects": [{"model": "model.gltf"}, floor]}
+    reply = server.post("/v1/render", scene, {"model.gltf": triangle_model()})
+    assert Image.open(io.BytesIO(reply.body)).size == (4000, 3000)
+    assert sum(processes.memory(pid, "VmHWM") for pid in pids) < 1 << 30
 
 
 def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):
