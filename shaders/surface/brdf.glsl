@@ -132,19 +132,20 @@ float specular_occlusion()
 
 vec3 reflect_surroundings()
 {
+    vec3 matte = surrounding_diffuse(g_material.normal);
 #ifdef ANISOTROPY
-    vec3 mirrored = mirrored_surroundings(grain_normal(g_material.roughness), g_material.roughness);
+    vec3 mirrored = mirrored_surroundings(grain_normal(g_material.roughness), g_material.roughness, matte);
 #else
-    vec3 mirrored = mirrored_surroundings(g_material.normal, g_material.roughness);
+    vec3 mirrored = mirrored_surroundings(g_material.normal, g_material.roughness, matte);
 #endif
-    vec3 matte = surrounding_diffuse(g_material.normal) * g_material.occlusion;
-    vec3 light = g_diffuse_color * (1.0 - g_dielectric_albedo) * matte + g_specular_albedo * mirrored * specular_occlusion();
+    vec3 light = g_diffuse_color * matte * ((1.0 - g_dielectric_albedo) * g_material.occlusion)
+                 + g_specular_albedo * mirrored * specular_occlusion();
 #ifdef SHEEN
-    light = sheen_surroundings(light, matte);
+    light = sheen_surroundings(light, matte * g_material.occlusion);
 #endif
     light += g_material.emission;
 #ifdef CLEARCOAT
-    light = coat_surroundings(light, g_material.occlusion);
+    light = coat_surroundings(light, matte, g_material.occlusion);
 #endif
     return light;
 }

@@ -41,7 +41,9 @@ static float misplaced_share(Arena *arena, const SphereMap *level, vec3s sun, fl
             vec3s light = sphere_map_direction(&lobe, x + 0.5f, y + 0.5f);
             float n_dot_h = glms_vec3_dot(sun, glms_vec3_normalize(glms_vec3_add(sun, light)));
             float d = n_dot_h * n_dot_h * (powf(roughness, 4) - 1) + 1;
-            lobe.texels[y * lobe.width + x][0] = MAX(glms_vec3_dot(sun, light), 0) / (d * d);
+            float n_dot_l = MAX(glms_vec3_dot(sun, light), 1e-6f);
+            float lambda = (sqrtf(1 + powf(roughness, 4) * (1 / (n_dot_l * n_dot_l) - 1)) - 1) / 2;
+            lobe.texels[y * lobe.width + x][0] = roughness < 1 ? 1 / (d * d * (1 + lambda)) : n_dot_l;
         }
     }
     float lobe_mean = sphere_map_mean(&lobe)[0], level_mean = sphere_map_mean(level)[0];

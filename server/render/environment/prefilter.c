@@ -32,17 +32,23 @@ int prefilter_width(int mirror_width, int level)
     return MAX(mirror_width >> ((level + 1) / 2), PREFILTER_LEAST_WIDTH);
 }
 
-// The distribution of normals times the cosine, seen head on.
+// GGX with its masking, times the cosine, seen head on.
 static float ggx_weight(float cosine, float alpha)
 {
-    float spread = (1 - cosine) + (1 + cosine) * alpha * alpha;
-    return MAX(cosine, 0) / (spread * spread);
+    float a2 = alpha * alpha, spread = (1 - cosine) + (1 + cosine) * a2;
+    float masking = cosine + sqrtf(cosine * cosine * (1 - a2) + a2);
+    return cosine > 0 ? cosine / (masking * spread * spread) : 0;
+}
+
+static float cosine_weight(float cosine, float width __attribute__((unused)))
+{
+    return MAX(cosine, 0);
 }
 
 static Lobe ggx_lobe(int level)
 {
     float roughness = prefilter_roughness(level);
-    return (Lobe){ggx_weight, roughness * roughness, GLM_PI_2f};
+    return (Lobe){level == PREFILTER_LEVELS - 1 ? cosine_weight : ggx_weight, roughness * roughness, GLM_PI_2f};
 }
 
 static float gaussian_weight(float cosine, float sigma)
@@ -126,14 +132,16 @@ static void add_floor(Parts *parts, SphereMap map, float sigma)
     parts->items[parts->count++] = (Part){map, gaussian_lobe(hypotf(sigma, 0.45f * texel_angle(map.width)))};
 }
 
-// Two floors an octave for the small maps, which are cheap and carry the lobes' visible shape.
+// The small maps are cheap and carry the lobes' visible shape, so they have two floors an octave. The
+// smallest goes on until it meets the rough levels.
 static void add_pyramid(Arena *arena, SphereMap map, Parts *parts)
 {
     float sigma = 0.43f * texel_angle(map.width); // of the tent filter that made it
     add_floor(parts, map, sigma);
     for (int width = map.width; width >= PREFILTER_LEAST_WIDTH; width /= 2) {
-        for (int step = 0; step < (width <= 2 * PREFILTER_LEAST_WIDTH ? 2 : 1); step++) {
-            float next = (step ? 1.25f : 0.8f) * texel_angle(width);
+        int floors = width == PREFILTER_LEAST_WIDTH ? 4 : width == 2 * PREFILTER_LEAST_WIDTH ? 2 : 1;
+        for (int step = 0; step < floors; step++) {
+            float next = 0.8f * powf(1.55f, step) * texel_angle(width);
             float added = sqrtf(next * next - sigma * sigma);
             map = sphere_map_convolved(arena, &map, gaussian_lobe(added), width);
             sigma = next;

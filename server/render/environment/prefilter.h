@@ -6,7 +6,7 @@
 // shaders/surface/environment.glsl has these too.
 enum { PREFILTER_LEVELS = 11, PREFILTER_LEAST_WIDTH = 64 };
 
-// Level 0 is the mirror. The last has roughness 1, where the lobe is a cosine: it is also the diffuse light.
+// Level 0 is the mirror. The last has roughness 1, and a cosine for its lobe: it is also the diffuse light.
 float prefilter_roughness(int level);
 
 // Each pair of levels after the mirror is half as wide as the one before, down to the least width.

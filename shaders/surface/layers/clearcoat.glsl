@@ -36,9 +36,9 @@ vec3 coat_light(vec3 under, vec3 direction, vec3 halfway, float edge)
     return under * (1.0 - g_coat.albedo) + g_coat.amount * mix(0.04, 1.0, edge) * lobe * n_dot_l;
 }
 
-vec3 coat_surroundings(vec3 under, float occlusion)
+vec3 coat_surroundings(vec3 under, vec3 matte_light, float occlusion)
 {
-    vec3 mirrored = mirrored_surroundings(g_coat.normal, g_coat.roughness) * occlusion;
+    vec3 mirrored = mirrored_surroundings(g_coat.normal, g_coat.roughness, matte_light) * occlusion;
     return mix(under, mirrored, g_coat.albedo);
 }
 #endif

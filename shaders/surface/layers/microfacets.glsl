@@ -39,9 +39,12 @@ float specular_lobe(float a2, float n_dot_v, float n_dot_l, float n_dot_h)
     return 0.5 * a2 / (spread * spread * masking);
 }
 
-// A rough lobe leans from the mirror direction toward the normal.
-vec3 mirrored_surroundings(vec3 normal, float roughness)
+// The environment is filtered for a view from straight above. Seen at a slant, a lobe narrows, and the horizon
+// cuts it off: it leans toward the normal, and becomes more like matte light. This is fitted to the integral.
+vec3 mirrored_surroundings(vec3 normal, float roughness, vec3 matte_light)
 {
-    float alpha = roughness * roughness;
-    return surrounding_specular(normalize(mix(reflect(-g_view, normal), normal, alpha * alpha)), roughness);
+    float alpha = roughness * roughness, slant = (1.0 - view_cosine(normal)) * (1.0 - alpha);
+    float lean = alpha * (alpha + slant);
+    vec3 direction = normalize(mix(reflect(-g_view, normal), normal, lean));
+    return mix(surrounding_specular(direction, roughness * (1.0 - 0.7 * slant)), matte_light, 0.85 * lean);
 }

@@ -11,11 +11,12 @@ struct Sheen {
 
 Sheen g_sheen;
 
-// The integral of sheen_light()'s lobe: a least-squares fit, with a root mean square error of 0.013.
+// The integral of Estevez and Kulla's lobe: a least-squares fit, with a root mean square error of 0.011.
 float sheen_albedo(float n_dot_v, float roughness)
 {
-    float x = n_dot_v / roughness, root = sqrt(n_dot_v);
-    float stops = 0.335 - 0.943 * roughness + 1.723 * n_dot_v - x * (2.351 + 0.187 * x) - root * (2.19 - 0.866 / roughness);
+    float squared = n_dot_v * n_dot_v;
+    float stops = 2.573 * squared - 1.312 + roughness * (1.052 - 1.956 * n_dot_v)
+                  + (0.223 - n_dot_v * (1.86 + 1.285 * squared)) / roughness;
     return min(exp2(stops), 1.0);
 }
 
@@ -34,7 +35,7 @@ void begin_sheen(float n_dot_v)
     g_sheen = Sheen(color, 0.5 / (roughness * roughness), albedo, 1.0 - largest(color) * albedo);
 }
 
-// Estevez and Kulla's distribution, with Neubelt and Pettineo's visibility.
+// Estevez and Kulla's distribution, with Neubelt and Pettineo's visibility, which is near theirs and cheaper.
 vec3 sheen_light(vec3 under, float n_dot_v, float n_dot_l, float n_dot_h)
 {
     float fibres = (1.0 + g_sheen.exponent) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-6), g_sheen.exponent);
