@@ -50,7 +50,8 @@ def levels(png: bytes) -> npt.NDArray[np.int64]:
 
 def compare(blitd: Blitd, peer: Peer, scene: Scene) -> npt.NDArray[np.int64]:
     """Prints a row of the table, and gives blitd's picture over the peer's and four times their difference."""
-    ours, theirs = levels(blitd.frame(scene, 0).png), levels(peer.load(scene).png)
+    ours = levels(blitd.frame(scene, 0).png)
+    theirs = levels(peer.load(scene.but(scene.name, stock_shaders=True)).png)
     on_model = (ours != BACKGROUND).any(axis=2) | (theirs != BACKGROUND).any(axis=2)
     errors = (ours - theirs)[on_model]
     print(f"| {scene.name} | {np.median(abs(errors)):.0f} | {abs(errors).mean():.1f} | {errors.mean():+.1f} |",

@@ -50,10 +50,52 @@ function buildShape(object, geometries, fog) {
   return mesh;
 }
 
-/** @param {string} name */
-async function loadModel(name) {
+/**
+ * three.js's sheen and rough reflections are far enough from their integrals to make a different picture
+ * (docs/lighting.md). These fits are blitd's, and need no further lookup. Each row is a chunk, a pattern in
+ * it, and its replacement.
+ * @type {[keyof THREE.ShaderChunk, RegExp, string][]}
+ */
+const FITS = [
+  [
+    "lights_physical_pars_fragment",
+    /exp\( a \* dotNV \+ b \)/,
+    `exp2(2.573 * pow2(dotNV) - 1.312 + roughness * (1.052 - 1.956 * dotNV)
+          + (0.223 - dotNV * (1.86 + 1.285 * pow2(dotNV))) / roughness)`,
+  ],
+  [
+    "envmap_physical_pars_fragment",
+    /reflectVec = normalize\([^;]*;([^]*?)roughnessToMip\( roughness/,
+    `float alpha = pow2(roughness), slant = (1.0 - saturate(dot(normal, viewDir))) * (1.0 - alpha);
+     reflectVec = normalize(mix(reflectVec, normal, alpha * (alpha + slant)));
+     $1 roughnessToMip(roughness * (1.0 - 0.7 * slant)`,
+  ],
+  [
+    "lights_physical_pars_fragment",
+    /indirectSpecular = radiance[^;]*;[^;]*;/,
+    `indirectSpecular = singleScattering + multiScattering;
+     float alpha = pow2(material.roughness);
+     float lean = alpha * mix(1.0 - saturate(dot(geometryNormal, geometryViewDir)), 1.0, alpha);
+     indirectSpecular *= mix(radiance, cosineWeightedIrradiance, 0.85 * lean);`,
+  ],
+];
+
+/** @param {{fragmentShader: string}} shader */
+function useBlitdFits(shader) {
+  for (const [chunk, pattern, fit] of FITS) {
+    const expanded = shader.fragmentShader.replace(`#include <${chunk}>`, THREE.ShaderChunk[chunk]);
+    shader.fragmentShader = expanded.replace(pattern, fit);
+  }
+}
+
+/** @param {string} name @param {boolean} isStock */
+async function loadModel(name, isStock) {
   const { GLTFLoader } = await import("three/addons/loaders/GLTFLoader.js");
-  return (await new GLTFLoader().loadAsync(`/assets/${name}`)).scene;
+  const { scene } = await new GLTFLoader().loadAsync(`/assets/${name}`);
+  scene.traverse((node) => {
+    if (node instanceof THREE.Mesh && !isStock) node.material.onBeforeCompile = useBlitdFits;
+  });
+  return scene;
 }
 
 /** @param {string} name */
@@ -92,7 +134,9 @@ export async function buildScene(description) {
   const environment = description.environment && loadEnvironment(description.environment.image);
   const geometries = new Map();
   for (const object of description.objects) {
-    const node = object.model ? await loadModel(object.model) : buildShape(object, geometries, fog);
+    const node = object.model
+      ? await loadModel(object.model, description.stock_shaders)
+      : buildShape(object, geometries, fog);
     node.position.copy(vector(object.position ?? 0));
     node.scale.copy(vector(object.scale ?? 1));
     const [x, y, z] = (object.rotation ?? [0, 0, 0]).map(THREE.MathUtils.degToRad);
