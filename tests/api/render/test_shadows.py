@@ -222,3 +222,12 @@ def test_shadow_is_the_blocked_share_of_casting_light_by_luminance(render):
     assert_pixels(alpha, 255 * red, 1, abs(X - 68) < 7)
     assert_pixels(alpha, 255 * (1 - red), 1, abs(X - 28) < 7)
     assert_pixels(alpha, 0, 0, abs(X - 48) < 7)
+
+
+@pytest.mark.parametrize("light", [{"type": "directional", "direction": [-1, -1, -1]},
+                                   {"type": "point", "position": [2, 2, 2], "intensity": 9, "cast_shadow": True}])
+def test_no_dark_line_shows_in_a_lit_corner(render, light):
+    walls = [matte("box", position=(-0.5 * axis).tolist(), scale=(20 - 19 * axis).tolist()) for axis in np.eye(3)]
+    shadowed, clear = (render(view(walls, (3, 2, 4), SIZE, lights=[{**light, "cast_shadow": casts}]))
+                       for casts in (True, False))
+    assert_pixels(shadowed, clear, 8)
