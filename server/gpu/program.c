@@ -4,19 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/carried.h"
 #include "gpu/shader_text.h"
 
 enum { LOG_SIZE = 16 * 1024 };
 
 static GLuint current_program;
 
-static void attach_shader(GLuint program, GLenum stage, const ProgramSource *source, const char *file,
-                          Buffer *log)
+static void attach_shader(GLuint program, GLenum stage, const char *text, Buffer *log)
 {
-    Buffer text = {0};
-    shader_text(source, file, &text);
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, (const char *[]){buffer_text(&text)}, NULL);
+    glShaderSource(shader, 1, &text, NULL);
     glCompileShader(shader);
     GLint compiled;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
@@ -27,16 +25,14 @@ static void attach_shader(GLuint program, GLenum stage, const ProgramSource *sou
     }
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    buffer_free(&text);
 }
 
-static GLuint compile(const ProgramSource *source, Buffer *log)
+static GLuint link_program(Buffer *vertex, Buffer *fragment, Buffer *log)
 {
     size_t log_start = log->size;
     GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, source,
-                  source->vertex ? source->vertex : "common/fullscreen.vert", log);
-    attach_shader(program, GL_FRAGMENT_SHADER, source, source->fragment, log);
+    attach_shader(program, GL_VERTEX_SHADER, buffer_text(vertex), log);
+    attach_shader(program, GL_FRAGMENT_SHADER, buffer_text(fragment), log);
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -49,6 +45,21 @@ static GLuint compile(const ProgramSource *source, Buffer *log)
     }
     glDeleteProgram(program);
     return 0;
+}
+
+static GLuint compile(const Gpu *gpu, const ProgramSource *source, Buffer *log)
+{
+    Buffer vertex = {0}, fragment = {0};
+    shader_text(source, source->vertex ? source->vertex : "common/fullscreen.vert", &vertex);
+    shader_text(source, source->fragment, &fragment);
+    GLuint program = link_program(&vertex, &fragment, log);
+    if (program && gpu->is_software && !source->verbatim && carry_uniforms(program, &vertex, &fragment)) {
+        glDeleteProgram(program);
+        program = link_program(&vertex, &fragment, log);
+    }
+    buffer_free(&vertex);
+    buffer_free(&fragment);
+    return program;
 }
 
 static void release_program(void *program)
@@ -73,7 +84,7 @@ bool program_try_use(Gpu *gpu, const ProgramSource *source, Buffer *log)
     GLuint *program = cache_find(&gpu->programs, key);
     if (!program) {
         gpu->programs_compiled++;
-        GLuint compiled = compile(source, log);
+        GLuint compiled = compile(gpu, source, log);
         if (!compiled)
             return false;
         program =
