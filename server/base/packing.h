@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-
-typedef struct {
-    int x, y, width, height;
-} PixelRect;
+#include "base/pixel_rect.h"
 
 // Sets each rectangle's x and y, and returns the one around them all. No shelf is wider than `width`,
 // unless a single rectangle is.

@@ -2,6 +2,7 @@
 #include "render/frame.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "render/chain.h"
 #include "render/fog_of_war.h"
@@ -20,9 +21,15 @@ static void read_rows(const Target *target, int first, int count, GLenum type, v
 
 static bool has_transparency(const Image *image)
 {
-    size_t count = (size_t)image->width * image->height;
-    for (size_t i = 0; i < count; i++)
-        if (image->pixels[i * 4 + 3] != 255)
+    enum { BLOCK = 64 }; // loops of this fixed length are vectorised at -O2
+    const uint8_t *pixel = image->pixels, *end = pixel + (size_t)image->width * image->height * 4;
+    uint8_t common[BLOCK];
+    memset(common, 255, sizeof common);
+    for (; end - pixel >= BLOCK; pixel += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            common[i] &= pixel[i];
+    for (int i = 3; i < BLOCK; i += 4)
+        if (common[i] != 255 || (i < end - pixel && pixel[i] != 255))
             return true;
     return false;
 }
@@ -69,6 +76,12 @@ static void read_ids(Frame *frame, Target *target, Image *image)
         values[i] = (uint16_t)(bytes[i * 4] | bytes[i * 4 + 1] << 8);
 }
 
+static Target *draw_color(Frame *frame)
+{
+    Target *scene = color_pass_draw(frame);
+    return scene->shape.color == GL_RGBA8 ? scene : chain_run(frame->chain, scene);
+}
+
 void frame_draw(Frame *frame, Pass pass, Image *image)
 {
     *image = (Image){.width = frame->view.width, .height = frame->view.height};
@@ -91,6 +104,6 @@ void frame_draw(Frame *frame, Pass pass, Image *image)
         fog_of_war_image(frame, image);
         break;
     default:
-        read_rgba(frame, chain_run(frame->chain, color_pass_draw(frame)), image);
+        read_rgba(frame, draw_color(frame), image);
     }
 }

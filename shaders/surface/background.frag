@@ -1,28 +1,17 @@
-#include "surface/placement.glsl"
-#include "surface/display.glsl"
-#ifdef SKY
-#include "surface/environment_background.glsl"
-#endif
-
-uniform vec4 u_color;
-uniform sampler2D u_photo;
+// The background, and with SAMPLES, a tile of packed surfaces over it.
+#include "surface/background.glsl"
+#include "surface/resolve.glsl"
 
 out vec4 o_color;
 
 void main()
 {
-    vec4 color = u_color;
-#if defined(PHOTO) || defined(FITTED_PHOTO)
-    vec4 photo = texelFetch(u_photo, ivec2(canvas_pixel()), 0);
-#ifdef PHOTO
-    photo = premultiply(vec4(srgb_to_linear(photo.rgb), photo.a));
+    o_color = background_color();
+#ifdef SAMPLES
+    vec4 surfaces = resolve();
+    o_color = surfaces + o_color * (1.0 - surfaces.a);
 #endif
-    color = photo + color * (1.0 - photo.a);
-#elif defined(SKY)
-    color = vec4(to_display(environment_background(ray_step(canvas_pixel() / u_resolution))), 1.0);
+#ifdef TO_OUTPUT
+    o_color = encode_output(o_color);
 #endif
-#ifdef LEADING_EFFECTS
-    color = leading_effects(color, background_pixel());
-#endif
-    o_color = color;
 }

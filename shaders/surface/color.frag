@@ -6,7 +6,12 @@
 #include "surface/brdf.glsl"
 #include "surface/decals.glsl"
 
+#ifdef PACKED
+#include "surface/packed.glsl"
+out uint o_color;
+#else
 out vec4 o_color;
+#endif
 
 #ifdef LIGHT_VECTORS
 vec3 g_reflected = vec3(0.0), g_matte_light = vec3(0.0);
@@ -72,15 +77,20 @@ vec4 apply_leading_effects(vec4 color)
 
 void main()
 {
-    o_color = surface_color();
+    vec4 color = surface_color();
 #ifdef LEADING_EFFECTS
-    o_color = apply_leading_effects(o_color);
+    color = apply_leading_effects(color);
 #endif
 #ifdef TRANSMISSION
-    o_color = over_backdrop(o_color); // which has had the leading effects already
+    color = over_backdrop(color); // which has had the leading effects already
 #endif
 #ifdef BLEND_ADD
     // Over transparency, added light needs as much alpha as it is bright.
-    o_color.a = min(max(o_color.r, max(o_color.g, o_color.b)), 1.0);
+    color.a = min(max(color.r, max(color.g, color.b)), 1.0);
+#endif
+#ifdef PACKED
+    o_color = pack_sample(color.rgb);
+#else
+    o_color = color;
 #endif
 }

@@ -89,18 +89,24 @@ void background_prepare(Frame *frame)
     background->fitted = fitted->name;
 }
 
-void background_draw(Frame *frame, const Tile *tile)
+static bool is_a_color(const Background *background)
+{
+    return !background->photo && !background->environment;
+}
+
+bool background_is_nothing(const Frame *frame)
+{
+    return is_a_color(frame->plan->background) && frame->scene->background.color.a == 0;
+}
+
+void background_use(Frame *frame, vec4s to_canvas, const char *more_defines)
 {
     Gpu *gpu = frame->context->gpu;
     const Background *background = frame->plan->background;
     const SceneBackground *keys = &frame->scene->background;
-    const char *leading = chain_leading_source(frame->chain);
-    vec4s color = color_premultiplied(keys->color);
-    if (!background->photo && !background->environment && (!leading || color.w == 0)) {
-        glClearBufferfv(GL_COLOR, 0, color.raw);
-        return;
-    }
+    const char *leading = background_is_nothing(frame) ? NULL : chain_leading_source(frame->chain);
     Buffer defines = {0};
+    buffer_append_text(&defines, more_defines);
     if (background->photo)
         buffer_append_text(&defines, background->fitted ? "#define FITTED_PHOTO\n" : "#define PHOTO\n");
     if (background->environment)
@@ -115,8 +121,8 @@ void background_draw(Frame *frame, const Tile *tile)
 
     view_set_uniforms(&frame->view);
     display_set_uniforms(&frame->plan->lighting);
-    uniform_vec4("u_to_canvas", tile->to_canvas);
-    uniform_vec4("u_color", color);
+    uniform_vec4("u_to_canvas", to_canvas);
+    uniform_vec4("u_color", color_premultiplied(keys->color));
     if (background->photo)
         uniform_texture(gpu, "u_photo", background->fitted ? background->fitted : background->photo->name,
                         SAMPLER_NEAREST);
@@ -124,5 +130,15 @@ void background_draw(Frame *frame, const Tile *tile)
         environment_set_background_uniforms(gpu, background->environment, &frame->scene->environment);
     if (leading)
         chain_set_leading_uniforms(frame->chain);
+}
+
+void background_draw(Frame *frame, const Tile *tile)
+{
+    if (background_is_nothing(frame) ||
+        (is_a_color(frame->plan->background) && !chain_leading_source(frame->chain))) {
+        glClearBufferfv(GL_COLOR, 0, color_premultiplied(frame->scene->background.color).raw);
+        return;
+    }
+    background_use(frame, tile->to_canvas, "");
     draw_fullscreen();
 }

@@ -1,12 +1,11 @@
 #include "render/surface/canvas.h"
 
-#include <stdio.h>
-
 #include <cglm/struct/vec2.h>
 
 #include "gpu/program.h"
 #include "render/surface/distortion.h"
 #include "render/surface/draw.h"
+#include "render/surface/resolve.h"
 
 // 1920 x 1080 with four samples is still one tile, of about 100 MB.
 #define TILE_SAMPLES (2200000 * 4)
@@ -35,19 +34,39 @@ static GLenum depth_format(ItemList items)
     return items.count ? GL_DEPTH_COMPONENT32F : 0;
 }
 
-static void draw_tile(Frame *frame, const CanvasPicture *picture, const Target *target, vec2s corner,
-                      vec2s scale, bool is_whole)
+static PixelRect rect_of(const Target *target)
 {
-    Tile tile = {frame->plan->canvas->view,
-                 {{1 / scale.x, 1 / scale.y, corner.x, corner.y}},
-                 is_whole ? target : NULL};
+    return (PixelRect){0, 0, target->shape.width, target->shape.height};
+}
+
+// A clear with a scissor is drawn as a quad, which costs half as much again for each pixel.
+static void clear_tile(const Target *target, PixelRect used)
+{
+    if (pixel_rect_area(used) < 0.6 * pixel_rect_area(rect_of(target))) {
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(used.x, used.y, used.width, used.height);
+    }
+    glClearDepthf(0);
+    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    if (target->shape.color == FORMAT_PACKED)
+        glClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    glDisable(GL_SCISSOR_TEST);
+}
+
+// Only the target's pixels in `used` come out right.
+static void draw_tile(Frame *frame, const CanvasPicture *picture, const Target *target, PixelRect used,
+                      vec2s corner, vec2s scale, bool is_whole)
+{
+    Tile tile = {.view = frame->plan->canvas->view,
+                 .to_canvas = {{1 / scale.x, 1 / scale.y, corner.x, corner.y}},
+                 .whole = is_whole ? target : NULL,
+                 .is_packed = picture->is_packed};
     tile.view.width = target->shape.width;
     tile.view.height = target->shape.height;
     tile.view.focal = glms_vec2_mul(tile.view.focal, scale);
     tile.view.center = glms_vec2_mul(glms_vec2_sub(tile.view.center, corner), scale);
     target_bind(target);
-    glClearDepthf(0);
-    glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    clear_tile(target, used);
     picture->draw(frame, &tile, picture->data);
 }
 
@@ -62,22 +81,17 @@ static void draw_overview(Frame *frame, const CanvasPicture *picture, int sample
                                                           .color = picture->format,
                                                           .depth = depth_format(frame->plan->items),
                                                           .samples = samples});
-    draw_tile(frame, picture, target, glms_vec2_zero(), glms_vec2_div(small, size), true);
+    draw_tile(frame, picture, target, rect_of(target), glms_vec2_zero(), glms_vec2_div(small, size), true);
     target_release(target);
 }
 
-static void resolve_tile(Gpu *gpu, const Target *tile, const Target *whole, int x, int y, int scale)
+static PixelRect covered_rect(ItemList items, const View *view)
 {
-    int samples = tile->shape.samples;
-    char defines[64];
-    snprintf(defines, sizeof defines, "#define SAMPLES %d\n#define SCALE %d\n", samples, scale);
-    target_bind(whole);
-    glViewport(x, y, tile->shape.width / scale, tile->shape.height / scale);
-    program_use(gpu, &(ProgramSource){.fragment = "surface/resolve_tile.frag", .defines = defines});
-    uniform_texture_of_kind(gpu, "u_tile", samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D,
-                            tile->color, SAMPLER_NEAREST);
-    glUniform2i(uniform_location("u_corner"), x, y);
-    draw_fullscreen();
+    PixelRect covered = {0};
+    for (size_t i = 0; i < items.count && pixel_rect_area(covered) < (double)view->width * view->height; i++)
+        if (items.items[i].is_in_view)
+            covered = pixel_rect_union(covered, view_screen_rect(view, items.items[i].bounds));
+    return covered;
 }
 
 // The length of each of the fewest equal parts of `whole` that are at most `most` long.
@@ -101,22 +115,31 @@ Target *canvas_draw(Frame *frame, const CanvasPicture *picture)
     draw_upload(frame);
     if (picture->needs_overview && !is_one_tile)
         draw_overview(frame, picture, samples);
-    Target *tile = target_acquire(gpu, (TargetShape){.width = tile_width * scale,
-                                                     .height = tile_height * scale,
-                                                     .color = picture->format,
-                                                     .depth = depth_format(frame->plan->items),
-                                                     .samples = samples});
-    if (is_one_tile && scale == 1 && (samples == 1 || picture->may_stay_multisampled)) {
-        draw_tile(frame, picture, tile, glms_vec2_zero(), glms_vec2_one(), true);
+    Target *tile =
+        target_acquire(gpu, (TargetShape){.width = tile_width * scale,
+                                          .height = tile_height * scale,
+                                          .color = picture->is_packed ? FORMAT_PACKED : picture->format,
+                                          .depth = depth_format(frame->plan->items),
+                                          .samples = samples});
+    if (is_one_tile && scale == 1 && !picture->is_packed &&
+        (samples == 1 || picture->may_stay_multisampled)) {
+        draw_tile(frame, picture, tile, rect_of(tile), glms_vec2_zero(), glms_vec2_one(), true);
         return tile;
     }
     Target *whole =
         target_acquire(gpu, (TargetShape){.width = width, .height = height, .color = picture->format});
+    PixelRect wanted = picture->is_packed ? covered_rect(frame->plan->items, &canvas->view) : rect_of(whole);
+    resolve_around(frame, whole, wanted);
     for (int y = 0; y < height; y += tile_height) {
         for (int x = 0; x < width; x += tile_width) {
-            draw_tile(frame, picture, tile, (vec2s){{(float)x, (float)y}}, glms_vec2_fill((float)scale),
+            PixelRect area = pixel_rect_intersection(wanted, (PixelRect){x, y, tile_width, tile_height});
+            if (area.width == 0)
+                continue;
+            PixelRect used = {(area.x - x) * scale, (area.y - y) * scale, area.width * scale,
+                              area.height * scale};
+            draw_tile(frame, picture, tile, used, (vec2s){{(float)x, (float)y}}, glms_vec2_fill((float)scale),
                       is_one_tile);
-            resolve_tile(gpu, tile, whole, x, y, scale);
+            resolve_tile(frame, tile, x, y, scale, whole, area);
         }
     }
     target_release(tile);

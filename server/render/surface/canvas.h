@@ -15,10 +15,12 @@ typedef struct {
     View view;
     vec4s to_canvas;     // the canvas's pixel is gl_FragCoord.xy * xy + zw
     const Target *whole; // the bound target if it holds all of the canvas, at whatever scale; else NULL
+    bool is_packed;      // its format is FORMAT_PACKED
 } Tile;
 
 typedef struct {
     GLenum format;
+    bool is_packed; // its tiles are FORMAT_PACKED, and `draw` finds them clear and draws no background
     bool is_antialiased;
     bool may_stay_multisampled;
     bool needs_overview; // if the canvas takes several tiles, all of it is first drawn small, as one

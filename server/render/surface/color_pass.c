@@ -126,7 +126,7 @@ static void draw_scene(Frame *frame, const Tile *tile, const void *fill)
 {
     if (fill)
         glClearBufferfv(GL_COLOR, 0, fill);
-    else
+    else if (!tile->is_packed)
         background_draw(frame, tile);
     draw_queues(frame, tile);
 }
@@ -164,7 +164,7 @@ static Target *draw_distorted(Frame *frame)
     Target *output = target_acquire(
         gpu, (TargetShape){.width = frame->view.width, .height = frame->view.height, .color = GL_RGBA16F});
     target_bind(output);
-    background_draw(frame, &(Tile){frame->view, {{1, 1, 0, 0}}, output});
+    background_draw(frame, &(Tile){.view = frame->view, .to_canvas = {{1, 1, 0, 0}}, .whole = output});
     glEnable(GL_BLEND);
     if (on_white) {
         glBlendFunc(GL_ZERO, GL_SRC_COLOR);
@@ -178,6 +178,28 @@ static Target *draw_distorted(Frame *frame)
     return output;
 }
 
+static bool needs_blending(const Item *item)
+{
+    const Surface *surface = item->surface;
+    return surface_is_seen(surface) ? surface_is_blended(surface) : is_catcher(item) || item->has_decals;
+}
+
+static bool glows(const Item *item)
+{
+    return item->surface->dissolve;
+}
+
+static bool can_pack(const Frame *frame)
+{
+    const FramePlan *plan = frame->plan;
+    if (!frame->context->gpu->is_software || plan->canvas->samples == 1 || plan->refraction ||
+        any_item(plan->items, needs_blending))
+        return false;
+    // Effects may want light that is brighter than a packed sample can hold.
+    return chain_is_empty(frame->chain) ||
+           (plan->lighting.tone_mapping != TONE_NONE && !any_item(plan->items, glows));
+}
+
 Target *color_pass_draw(Frame *frame)
 {
     shadows_draw(frame);
@@ -188,7 +210,9 @@ Target *color_pass_draw(Frame *frame)
     if (chain_leading_source(frame->chain) && any_item(frame->plan->items, is_catcher))
         frame_depth_texture(frame);
     frame->plan->refraction = refraction_plan(frame);
-    CanvasPicture picture = {.format = GL_RGBA16F,
+    bool is_packed = can_pack(frame);
+    CanvasPicture picture = {.format = is_packed && chain_is_empty(frame->chain) ? GL_RGBA8 : GL_RGBA16F,
+                             .is_packed = is_packed,
                              .is_antialiased = true,
                              .may_stay_multisampled = true,
                              .needs_overview = frame->plan->refraction,

@@ -60,6 +60,7 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
                                                            : set_surface_blend(item->surface));
     }
     buffer_append_text(&defines, leading ? "#define LEADING_EFFECTS\n" : "");
+    buffer_append_text(&defines, tile->is_packed ? "#define PACKED\n" : "");
     material_append_defines(item, part, &defines);
     if (takes_light) {
         lights_append_defines(frame, item->surface->receive_shadow, &defines);
