@@ -7,12 +7,18 @@
 #include "gpu/program.h"
 #include "render/environment.h"
 #include "render/environment/columns.h"
+#include "render/plan/camera.h"
 #include "render/shadow/casters.h"
 
-// How far a shadow goes from its caster, in the casters' height.
+// How far a shadow goes from its caster, in the casters' height. A camera that frames the objects leaves
+// little room around them, and the picture's edge must not cut the shadow.
 #define REACH_IN_HEIGHTS 1.2f
+#define FRAMED_REACH_IN_HEIGHTS 0.55f
+// In such a picture it also fades toward the edges, over this many of the camera's margins.
+#define FADE_IN_MARGINS 1.25f
 // Columns times steps, for one ray. It sets a map's resolution, and so its cost.
 #define MARCH_BUDGET 6e5f
+#define FULL_BUDGET_PIXELS 5e5f
 enum { MOST_COLUMNS_ACROSS = 640, LEAST_REACH = 2, MOST_REACH = 112 }; // in texels
 
 typedef struct {
@@ -108,7 +114,8 @@ static void draw_shadow(Frame *frame, ContactShadow *shadow, float budget)
     if (bounds_is_empty(box))
         return;
     box.max.z *= 1.01f; // the highest face must not be clipped
-    float reach = REACH_IN_HEIGHTS * box.max.z;
+    bool is_framed = camera_is_automatic(&frame->scene->camera);
+    float reach = (is_framed ? FRAMED_REACH_IN_HEIGHTS : REACH_IN_HEIGHTS) * box.max.z;
     vec3s around = {{reach, reach, INFINITY}};
     box = bounds_intersection(
         box, (Bounds){glms_vec3_sub(floor->extent.min, around), glms_vec3_add(floor->extent.max, around)});
@@ -167,9 +174,12 @@ void contact_shadows_draw(Frame *frame)
                 number_of(shadows, arena, &floor, 1e-3f * glms_vec3_min(bounds_size(casters)));
         }
     }
-    // A flight of stairs shares the budget of a few floors.
+    // A thumbnail needs less detail, and a flight of stairs shares the budget of a few floors.
+    float pixels = (float)frame->view.width * (float)frame->view.height;
+    float budget =
+        MARCH_BUDGET * CLAMP(pixels / FULL_BUDGET_PIXELS, 0.1f, 1) * MIN(4.0f / shadows->list.count, 1);
     for (size_t i = 0; i < shadows->list.count; i++)
-        draw_shadow(frame, &shadows->list.items[i], MARCH_BUDGET * MIN(4.0f / shadows->list.count, 1));
+        draw_shadow(frame, &shadows->list.items[i], budget);
 }
 
 int contact_shadow_number(const Frame *frame, const Item *catcher)
@@ -201,4 +211,7 @@ void contact_shadow_set_uniforms(const Frame *frame, const Item *catcher)
     uniform_texture(frame->context->gpu, "u_contact", shadow->map->color, SAMPLER_LINEAR);
     uniform_mat4("u_contact_matrix", &shadow->matrix);
     uniform_vec3("u_contact_normal", shadow->floor.axes.col[2]);
+    const SceneCamera *camera = &frame->scene->camera;
+    uniform_float("u_contact_fade",
+                  MAX(camera_is_automatic(camera) * camera->margin * FADE_IN_MARGINS, 1e-6f));
 }

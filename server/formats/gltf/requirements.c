@@ -24,6 +24,8 @@ static const char *const supported[] = {
     "KHR_mesh_quantization",
     "KHR_node_visibility",
     "KHR_texture_transform",
+    "KHR_xmp", // these two are metadata, which changes no picture
+    "KHR_xmp_json_ld",
 };
 
 static const struct {
