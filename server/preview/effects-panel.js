@@ -13,6 +13,7 @@ const FOCUSABLE = "input, select, button, summary";
  * @type {Record<string, object>}
  */
 const STARTERS = {
+  color_grade: { saturation: 1.2 },
   fog_of_war: { bounds: { min: [-10, -10], max: [10, 10] }, viewers: [{ position: [0, 0], radius: 4 }] },
   overlay: { color: "#ff8a4c", opacity: 0.25 },
   shader: { source: "vec4 effect(vec4 color, vec2 uv) { return color.bgra; }" },

@@ -45,5 +45,6 @@ vec4 fx_streak(vec2 uv)
 
 vec4 fx_apply(vec4 color, Pixel pixel)
 {
-    return add_light(color, tap(fx_rays, fx_rays_map, pixel.uv).rgb * fx_color.rgb * (fx_color.a * fx_intensity));
+    float strength = fx_intensity * (1.0 - smoothstep(0.0, fx_reach, length((pixel.uv - fx_light) * u_resolution)));
+    return add_light(color, tap(fx_rays, fx_rays_map, pixel.uv).rgb * fx_color.rgb * (fx_color.a * strength));
 }

@@ -50,8 +50,8 @@ vec4 fx_rows(vec2 uv)
     return vec4(nearest, 0.0);
 }
 
-// r: the line. g: a line at least a pixel wide, to glow. b: the part of that which is around hidden parts.
-// a: the shape itself.
+// r: the line. g: a line at least a pixel wide, to glow. b: that times how hidden its part of the shape is,
+// or times its object's id. a: the shape itself.
 vec4 fx_line(vec2 uv)
 {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -69,17 +69,27 @@ vec4 fx_line(vec2 uv)
 #endif
     vec2 lines = clamp(vec2(fx_width, max(fx_width, 1.0)) + 1.0 - nearest.z, 0.0, 1.0);
     lines = max(lines - inside, 0.0);
-    float hidden = 0.0;
 #if fx_through_walls
     ivec2 edge = pixel + ivec2(nearest.xy);
-    hidden = 1.0 - min(fetch_clamped(fx_seen, edge).r / max(fetch_clamped(fx_shape, edge).r, 1e-3), 1.0);
+    float mark = 1.0 - min(fetch_clamped(fx_seen, edge).r / max(fetch_clamped(fx_shape, edge).r, 1e-3), 1.0);
+#else
+    float mark = nearest.w;
 #endif
-    return vec4(lines, lines.y * hidden, inside);
+    return vec4(lines, lines.y * mark, inside);
+}
+
+float fx_mark(vec4 drawn)
+{
+    return drawn.b / max(drawn.g, 1e-6);
 }
 
 vec4 fx_paint(vec4 drawn)
 {
-    return mix(fx_color, fx_hidden_color, drawn.b / max(drawn.g, 1e-6));
+#if fx_through_walls
+    return mix(fx_color, fx_hidden_color, fx_mark(drawn));
+#else
+    return fx_color;
+#endif
 }
 
 vec4 fx_apply(vec4 color, Pixel pixel)
@@ -88,6 +98,9 @@ vec4 fx_apply(vec4 color, Pixel pixel)
 #if fx_has_glow
     vec4 blurred = tap(fx_blurred, fx_blurred_map, pixel.uv);
     vec4 glow = fx_paint(blurred) * (min(blurred.g * fx_gain, 1.0) * (1.0 - drawn.a));
+#if fx_by_id
+    glow *= smoothstep(0.1, 0.9, fx_mark(blurred) - fetch(fx_shape).b); // like the line, only on lower ids
+#endif
     color = glow + color * (1.0 - glow.a);
 #endif
     // The line lies beside the shape within an edge pixel, not over it, so their covers add.

@@ -259,7 +259,7 @@ def test_a_dropped_photo_becomes_the_background(page, tmp_path):
 
 
 def test_a_dropped_model_is_framed_and_lit_by_a_dropped_hdr(page, shared):
-    model = min(shared.glob("data/gltf/**/Duck.glb"))
+    model = ROOT / "scenes/assets/teapot.glb"
     alpha = page.after_change(lambda: page.drop(model)).pixels()[..., 3]
     assert 0.05 < (alpha == 255).mean() < 0.6 and alpha[0, 0] == 0
     page.after_change(lambda: page.drop(min(shared.glob("data/**/*.hdr"))))

@@ -8,7 +8,7 @@ from .modelling import Model, Paint, Parts, Solid, ball, box, gable, lathe, roun
 
 TRIM, IRON = Paint("#efe9dd"), Paint("#1d2326", 0.5)
 GLASS, LIT = Paint("#26323c", 0.15), Paint("#ffc46b", glow=1)
-FRONTS = ["#a4472f", "#d8b273", "#3f5d63", "#8a5a44", "#cfc6b4", "#6e3a33"]
+FRONTS = ["#bd5238", "#e6bd74", "#4b7f88", "#b06a48", "#ddd3bf", "#8a433a"]
 PLOT = 6.5
 
 
@@ -71,11 +71,11 @@ def car(color: str) -> Parts:
 
 
 def road() -> Parts:
-    paint = Paint("#dedbd2")
-    parts = [(box((0, -0.1, -70), (9, 0.2, 170)), Paint("#3b3e43", 0.55))]
+    paint = Paint("#f2efe6")
+    parts = [(box((0, -0.1, -70), (9, 0.2, 170)), Paint("#565a61", 0.7))]
     for side in (-1, 1):
-        parts += [(box((side * 6.7, 0, -70), (4, 0.26, 170)), Paint("#8f8c86")),
-                  (box((side * 4.6, 0, -70), (0.25, 0.3, 170)), Paint("#b4b1aa"))]
+        parts += [(box((side * 6.7, 0, -70), (4, 0.26, 170)), Paint("#b5aea1")),
+                  (box((side * 4.6, 0, -70), (0.25, 0.3, 170)), Paint("#d5d0c6"))]
     parts += [(box((0, 0, -z), (0.14, 0.01, 2.5)), paint) for z in range(6, 120, 6)]
     return parts + [(box((x, 0, 0), (0.55, 0.01, 3.2)), paint) for x in np.linspace(-3.6, 3.6, 7)]
 
@@ -84,7 +84,7 @@ def make(folder: Path) -> None:
     chance, model = random.Random(2), Model()
     model.place(model.mesh(road()))
     houses = [model.mesh(house(color, 3 + index % 2, chance)) for index, color in enumerate(FRONTS)]
-    trees = [model.mesh(tree(color, chance)) for color in ("#d9862b", "#c2561f", "#dfae3a")]
+    trees = [model.mesh(tree(color, chance)) for color in ("#ec922c", "#dd5f22", "#efbc3c")]
     post = model.mesh(lamp())
     for side in (-1, 1):
         for plot in range(20):
@@ -92,7 +92,7 @@ def make(folder: Path) -> None:
             model.place(houses[(plot * side + side) % len(houses)], (side * 8.4, 0.1, z), -90 * side)
             if plot % 2 == (side > 0):
                 model.place(post, (side * 5.1, 0.1, z - 2))
-            else:
+            elif z < -3:  # a nearer one would hang into the example's frame
                 model.place(chance.choice(trees), (side * 5.6, 0.1, z - 2), chance.uniform(0, 360))
     for color, x, z, yaw in [("#b3261e", 3.3, -7, 0), ("#2d4f73", 3.3, -17, 0), ("#d8d2c0", -3.3, -13, 180),
                              ("#24292b", -1.6, -34, 180)]:

@@ -47,6 +47,6 @@ static void plan_bloom(EffectPlan *plan, const void *settings)
 const EffectDescriptor bloom_effect = {
     .type = "bloom",
     .settings = &table,
-    .example = "{\"intensity\": 1.5}",
+    .example = "{\"threshold\": 0.4, \"intensity\": 2}",
     .plan = plan_bloom,
 };

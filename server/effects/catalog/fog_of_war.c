@@ -47,7 +47,7 @@ const EffectDescriptor fog_of_war_effect = {
                             "Darkens the ground that viewers do not see, and hides what stands on it.",
                             FIELDS(FogOfWarSettings, fields), .check = check},
     .example = "{\"bounds\": {\"min\": [-10, -10], \"max\": [10, 10]}, \"softness\": 0.3, \"viewers\": "
-               "[{\"position\": [0.5, 1], \"radius\": 2, \"trail\": [[-4, -2]]}]}",
+               "[{\"position\": [0.5, 1], \"radius\": 3, \"trail\": [[-5, -2]]}]}",
     .plan = plan_fog_of_war,
     .reads_depth = true,
     .can_lead = true,

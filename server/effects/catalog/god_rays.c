@@ -8,7 +8,7 @@ typedef struct {
     vec3s position;
     vec2s center;
     Color color;
-    float intensity, length, size;
+    float intensity, length, size, reach;
 } GodRays;
 
 static const Field fields[] = {
@@ -26,6 +26,9 @@ static const Field fields[] = {
     {FIELD(GodRays, size, FIELD_NUMBER), ABOVE(0, 1e5), .unit = "pixels",
      .help = "The radius of the bright sky around the light, unless that is an object. By default, 40% of "
              "the frame's shorter side."},
+    {FIELD(GodRays, reach, FIELD_NUMBER), ABOVE(0, 1e6), .unit = "pixels",
+     .help = "Rays fade to nothing, in a smoothstep, at this distance from the light. By default, 80% of the "
+             "frame's diagonal."},
 };
 
 static void check(const void *settings, Problem *problem)
@@ -118,6 +121,9 @@ static void plan_god_rays(EffectPlan *plan, const void *settings)
         pass_float(pass, "shrink", shrink);
     }
     pass_read(plan->apply, "rays", pass->result);
+    pass_vec2(plan->apply, "light", light_uv);
+    if (!GIVEN(rays, reach))
+        pass_float(plan->apply, "reach", 0.8f * hypotf(plan->scene->width, plan->scene->height));
 }
 
 const EffectDescriptor god_rays_effect = {

@@ -33,6 +33,6 @@ static void plan_grain(EffectPlan *plan, const void *settings)
 const EffectDescriptor grain_effect = {
     .type = "grain",
     .settings = &table,
-    .example = "{\"intensity\": 0.15}",
+    .example = "{\"intensity\": 0.08}",
     .plan = plan_grain,
 };

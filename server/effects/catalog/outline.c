@@ -58,6 +58,7 @@ static const Picture *plan_line(EffectPlan *plan, const Outline *outline, float 
         EffectPass *borders = plan_pass(plan, "borders", grid);
         pass_read(borders, "ids", objects_picture(plan, PICTURE_OBJECT_IDS, outline->objects));
         shape = borders->result;
+        pass_read(plan->apply, "shape", shape);
     }
     EffectPass *rows = plan_pass(plan, "rows", grid);
     pass_read(rows, "shape", shape);

@@ -33,6 +33,6 @@ static void plan_tone_map(EffectPlan *plan, const void *settings)
 const EffectDescriptor tone_map_effect = {
     .type = "tone_map",
     .settings = &table,
-    .example = "{\"mode\": \"aces\"}",
+    .example = "{\"mode\": \"aces\", \"exposure\": -1.5}",
     .plan = plan_tone_map,
 };

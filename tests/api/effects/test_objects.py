@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from support.effects import X, Y, card, flat_scene, light_of, stage, unlit
+from support.effects import X, Y, card, flat_scene, light_of, smoothstep, stage, unlit
 
 SQUARE = card((30, 20, 60, 44), color="#000", name="square")
 WALL = card((45, 0, 96, 64), depth=5, color="#000", name="wall")
@@ -36,8 +36,9 @@ def test_all_objects_are_outlined_against_each_other(render):
     assert np.flatnonzero(outlined(render, [floor, SQUARE], width=2)[32, :, 0] > 0.1).tolist() == [28, 29, 60, 61]
 
 
-def test_an_outline_glows_outward_only(render):
-    row = outlined(render, [SQUARE], objects=["square"], width=2, glow=12, glow_intensity=0.5)[32, :, 0]
+@pytest.mark.parametrize("keys", [{"objects": ["square"]}, {}], ids=["named", "all"])
+def test_an_outline_glows_outward_only(render, keys):
+    row = outlined(render, [SQUARE], width=2, glow=12, glow_intensity=0.5, **keys)[32, :, 0]
     expected = 0.5 * np.exp(-0.5 * ((np.arange(62, 80) + 0.5 - 61) / 4) ** 2)
     assert np.abs(row[62:80] - expected).max() < 0.03 and row[30:60].max() == 0
 
@@ -99,14 +100,15 @@ def test_ssao_darkens_creases_and_nothing_flat(render):
 
 
 def test_god_rays_are_the_mean_of_the_sky_on_the_way_to_the_light(render):
-    rays = {"type": "god_rays", "center": [8, 32], "size": 20, "color": "#fff", "intensity": 1}
+    rays = {"type": "god_rays", "center": [8, 32], "size": 20, "color": "#fff", "intensity": 1, "reach": 120}
     post = card((16, 32, 24, 64), 5, "#000")  # shades the lower half
     picture = light_of(render(flat_scene([post], rays)))[..., 0]
 
     share = np.linspace(0.03, 1, 400)[:, None, None]
     x, y = 8 + (X - 8) * share, 32 + (Y - 32) * share
     sky = np.exp(-((x - 8) ** 2 + (y - 32) ** 2) / 400) * ~((x > 16) & (x < 24) & (y > 32))
-    assert np.abs(picture - sky.mean(axis=0))[np.abs(Y - 32) > 8].max() < 0.03
+    fading = 1 - smoothstep(0, 120, np.hypot(X - 8, Y - 32))
+    assert np.abs(picture - sky.mean(axis=0) * fading)[np.abs(Y - 32) > 8].max() < 0.03
 
 
 def test_god_rays_come_from_an_object_only_while_it_is_seen(render):

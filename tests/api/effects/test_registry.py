@@ -95,8 +95,9 @@ def test_keeps_a_transparent_background_clear(render, example, kind):
     if kind == "overlay":
         example["mask"] = {"objects": ["lamp"]}
     scene = stage(example, background="transparent", ground=False)
+    scene["output"] = {"width": 192, "height": 128}  # so that a blurred object keeps a solid middle
     picture = render(scene)
-    assert picture[-1, 0, 3] <= 2
+    assert picture[-1, -1, 3] <= 2  # the corner furthest from the sun
     assert picture[..., 3].max() == 255
 
 

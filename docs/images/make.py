@@ -1,0 +1,83 @@
+#!/usr/bin/python3
+"""Draws the rendered pictures of the docs: one of each example scene, and a pair for each effect.
+
+    docs/images/make.py [SCENE or EFFECT ...]
+
+The preview page's screenshot needs a browser: see tests/system/preview_screenshot.py.
+"""
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+Json = dict[str, Any]
+
+FOLDER = Path(__file__).resolve().parent
+SCENES = FOLDER.parents[1] / "scenes"
+BLITD = os.environ.get("BLITD") or FOLDER.parents[1] / "build" / "blitd"
+HALF_WIDTH, HEIGHT, GAP = 420, 260, 6
+
+
+def run_blitd(*arguments: str, given: bytes = b"") -> bytes:
+    return subprocess.run([BLITD, *arguments], input=given, stdout=subprocess.PIPE, check=True).stdout
+
+
+def render(scene: Json) -> Image.Image:
+    png = run_blitd("render", "-", "-o", "-", "--assets", str(SCENES), given=json.dumps(scene).encode())
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+def example(name: str) -> Json:
+    """A sequence is shown by its middle."""
+    scene: Json = json.loads((SCENES / f"{name}.json").read_text())
+    if sequence := scene.pop("sequence", None):
+        scene["time"] = sequence["frames"] / sequence["fps"] / 2
+    return scene
+
+
+def stage_for(effect: str) -> Json:
+    """An example scene, changed so that the effect has something to show."""
+    street = {**example("street"), "background": {"color": "#9cc4ec"}}
+    if effect in ("god_rays", "volumetric_fog"):
+        sun = {"type": "directional", "direction": [0.11, -0.2, 1], "color": "#ffd9a0", "intensity": 1.5}
+        sky = {"type": "ambient", "color": "#c4c6e6", "intensity": 0.6}
+        return {**street, "background": {"color": "#5f7fba"}, "lights": [sun, sky]}
+    if effect == "ssao":
+        return {**street, "lights": [{"type": "ambient", "intensity": 1.2}]}
+    if effect == "fog_of_war":
+        return {**example("scout"), "camera": {"position": [-1, 11, 11], "fov": 35}, "animations": []}
+    if effect == "tone_map":
+        glare = [{**light, "intensity": 3 * light["intensity"]} for light in street["lights"]]
+        return {**street, "lights": glare, "camera": {**street["camera"], "tone_mapping": "none"}}
+    others = {"bloom": "portal", "depth_of_field": "frosted-panel", "outline": "hello"}
+    return example(others[effect]) if effect in others else street
+
+
+def before_and_after(effect: Json) -> Image.Image:
+    stage = {**stage_for(effect["type"]), "output": {"width": HALF_WIDTH, "height": HEIGHT}}
+    pair = Image.new("RGB", (2 * HALF_WIDTH + GAP, HEIGHT), "white")
+    pair.paste(render({**stage, "effects": []}), (0, 0))
+    pair.paste(render({**stage, "effects": [effect]}), (HALF_WIDTH + GAP, 0))
+    return pair
+
+
+def is_wanted(name: str) -> bool:
+    return name in sys.argv[1:] or not sys.argv[1:]
+
+
+def main() -> None:
+    for name in filter(is_wanted, sorted(path.stem for path in SCENES.glob("*.json"))):
+        render(example(name)).save(FOLDER / f"{name}.jpg", quality=85, subsampling="4:4:4", optimize=True)
+    for name, definition in json.loads(run_blitd("reference", "schema"))["$defs"].items():
+        if name.endswith("_effect") and is_wanted(kind := name.removesuffix("_effect")):
+            pair = before_and_after(definition["examples"][0])
+            pair.save(FOLDER / "effects" / f"{kind}.jpg", quality=78, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
