@@ -9,7 +9,7 @@ enum { MODEL_PICTURE_SIDE = 1024, TURNTABLE_FRAMES = 72, DEFAULT_FPS = 24, DEFAU
 static const char product_shot[] = "{\"environment\": {\"preset\": \"studio\"},"
                                    " \"objects\": [{\"normalize\": {\"size\": 1, \"anchor\": \"bottom\"}},"
                                    "   {\"shape\": \"plane\", \"position\": [0, -0.0005, 0], \"scale\": 4,"
-                                   "    \"material\": {\"type\": \"shadow_catcher\"}}]}";
+                                   "    \"material\": {\"type\": \"shadow_catcher\", \"opacity\": 0.7}}]}";
 
 // NULL if the key is absent or null, as is everything in a NULL object.
 static cJSON *member(const cJSON *object, const char *key)
