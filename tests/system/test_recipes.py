@@ -1,13 +1,8 @@
-"""The CI recipes and deployment files, held to their own tools' validators. Nothing here deploys anything.
-
-.ci/run installs the tools from conda-forge, in the folder $BLITD_VALIDATORS. Without that they are looked
-for on the PATH, and a test skips if its tool is not there.
-"""
+"""The CI recipes and deployment files, held to their own tools' validators. Nothing is deployed."""
 import contextlib
 import json
 import os
 import shlex
-import shutil
 import socket
 import subprocess
 
@@ -16,17 +11,7 @@ import yaml
 
 from support import wait_until
 from support.examples import EXAMPLES
-
-
-def tool(name):
-    folder = os.environ.get("BLITD_VALIDATORS")
-    return os.path.join(folder, name) if folder else shutil.which(name) or pytest.skip(f"needs {name}")
-
-
-def output_of(name, *arguments, **options):
-    done = subprocess.run([tool(name), *map(str, arguments)], capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+from support.validators import output_of, tool
 
 
 def test_the_github_workflow_is_valid():

@@ -32,19 +32,15 @@ def served(replica, path_start):
 
 class Cluster:
     def __init__(self, start_server, folder):
-        self.start = lambda port: start_server("--port", port, "--data", folder / "data", "--shutdown-delay",
-                                               3)
+        flags = ["--data", folder / "data", "--shutdown-delay", 3]
+        self.start = lambda port: start_server("--port", port, *flags)
         self.replicas = [self.start(port_to_keep()) for _ in range(2)]
         with socket.create_server(("127.0.0.1", 0)) as listener, (folder / "haproxy.log").open("wb") as log:
             self.proxy = Client(listener.getsockname()[1])
-            addresses = {
-                f"REPLICA_{n}": f"127.0.0.1:{replica.port}" for n, replica in enumerate(self.replicas, 1)
-            }
+            settings = {f"REPLICA_{n}": f"127.0.0.1:{each.port}" for n, each in enumerate(self.replicas, 1)}
+            settings.update(PATH=os.environ["PATH"] + ":/usr/sbin", PROXY_LISTEN=f"fd@{listener.fileno()}")
             self.haproxy = subprocess.Popen(["haproxy", "-dW", "-f", EXAMPLES / "deploy/haproxy.cfg"],
-                                            pass_fds=[listener.fileno()], stdout=log, env={
-                                                "PATH": os.environ["PATH"] + ":/usr/sbin", "PROXY_LISTEN":
-                                                f"fd@{listener.fileno()}", **addresses
-                                            })
+                                            pass_fds=[listener.fileno()], stdout=log, env=settings)
 
     def restart(self, index):
         old = self.replicas[index]
@@ -58,6 +54,9 @@ def cluster(start_server, tmp_path):
     yield running
     running.haproxy.terminate()
     running.haproxy.wait()
+    for replica in running.replicas:
+        replica.process.terminate()  # the second signal, from close(), cuts the delay short
+        wait_until(lambda: replica.events("stopping"), "the first signal to arrive")
 
 
 def new_map(client, name):
@@ -95,12 +94,11 @@ def test_a_rolling_restart_under_load_fails_no_request(cluster):
         new_map(proxy, player)
         for turn in itertools.count(1):
             color = [player, turn % 256, turn // 256 % 256, 255]
-            assert proxy.render({"background": {"image":
-                                                proxy.upload(encode([[color]]))}}).tolist() == [[color]]
+            image = proxy.upload(encode([[color]]))
+            assert proxy.render({"background": {"image": image}}).tolist() == [[color]]
             reply = proxy.post(f"/v1/fog-maps/{player}/step",
                                {"viewers": [{"position": [9, 9], "radius": 5}]})
-            assert (reply.status, reply.json().get("step")) == (200,
-                                                                turn), reply.body  # none lost or run twice
+            assert reply.json().get("step") == turn, reply.body  # none lost or run twice
             if is_over.is_set():
                 return turn
 

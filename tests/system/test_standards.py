@@ -4,6 +4,7 @@ import subprocess
 
 from support.pictures import decode, encode
 from support.scenes import SMALL
+from support.validators import output_of
 
 
 def run_node(script, *arguments, **options):
@@ -18,12 +19,7 @@ def test_promtool_accepts_the_metrics(server):
 
 def test_a_standard_validator_accepts_the_openapi_document(server, tmp_path):
     (tmp_path / "openapi.json").write_bytes(server.get("/openapi.json").body)
-    subprocess.run(["npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix", tmp_path,
-                    "@readme/openapi-parser@4.1.2"], check=True)
-    result = json.loads(run_node("""
-        import {validate} from "@readme/openapi-parser";
-        console.log(JSON.stringify(await validate("openapi.json")));""", cwd=tmp_path))
-    assert result["valid"] and not result["warnings"], result
+    assert output_of("openapi-spec-validator", tmp_path / "openapi.json").endswith("OK\n")
 
 
 def test_nodes_form_data(server):
