@@ -1,11 +1,14 @@
 #include "render/textures.h"
 
-#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/limit.h"
-#include "formats/image.h"
+#include "formats/mipmaps.h"
 #include "gpu/target.h"
+
+// Each holds a decoded image until all of them are done.
+enum { MOST_DECODERS = 4 };
 
 static void release_texture(void *value)
 {
@@ -62,37 +65,68 @@ Texture *texture_create(RenderContext *context, Digest key, int width, int heigh
                      release_texture);
 }
 
-static const Texture *upload(RenderContext *context, Digest key, Image *image, TextureKind kind, Place place)
+// An image on its way from a file to a texture. Until it is uploaded, it shares nothing with others.
+typedef struct {
+    Digest key;
+    TextureKind kind;
+    Bytes file;
+    ImageReading reading;
+    Place place;
+
+    Arena arena;
+    Problem problem;
+    Mipmaps mipmaps; // none if it could not be read
+} Load;
+
+static bool is_srgb(TextureKind kind)
 {
-    int width = image->width, height = image->height, side = context->gpu->max_texture_size;
+    return kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT;
+}
+
+static void *decode(void *argument)
+{
+    Load *load = argument;
+    Image image;
+    if (!image_decode(load->file, load->reading, &load->arena, &image, (Place){.problem = &load->problem}))
+        return NULL;
+    if (load->kind == TEXTURE_CUTOUT && image.has_alpha)
+        bleed_into_transparent(&image);
+    load->mipmaps = load->kind == TEXTURE_PHOTO ? (Mipmaps){.levels = {image}, .count = 1}
+                                                : mipmaps_of(&load->arena, &image, is_srgb(load->kind));
+    return NULL;
+}
+
+static const Texture *upload(RenderContext *context, const Load *load)
+{
+    const Image *images = load->mipmaps.levels;
+    int width = images->width, height = images->height, side = context->gpu->max_texture_size;
     if (MAX(width, height) > side) {
-        place_fail(place, "it is %d x %d, and this renderer's textures end at %d a side", width, height,
+        place_fail(load->place, "it is %d x %d, and this renderer's textures end at %d a side", width, height,
                    side);
         return NULL;
     }
-    GLenum format = kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-    int levels = kind == TEXTURE_PHOTO ? 1 : 1 + (int)log2(MAX(width, height));
-    size_t total = context->cache->round_size + texture_bytes(width, height, format, levels);
-    if (!limit_allows(LIMIT_DECODED, (double)total, place))
+    GLenum format = is_srgb(load->kind) ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+    size_t total = context->cache->round_size + texture_bytes(width, height, format, load->mipmaps.count);
+    if (!limit_allows(LIMIT_DECODED, (double)total, load->place))
         return NULL;
-    if (kind == TEXTURE_CUTOUT && image->has_alpha)
-        bleed_into_transparent(image);
-    Texture *texture = texture_create(context, key, width, height, format, levels);
-    texture->has_alpha = image->has_alpha;
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    if (levels > 1)
-        glGenerateMipmap(GL_TEXTURE_2D);
+    Texture *texture = texture_create(context, load->key, width, height, format, load->mipmaps.count);
+    texture->has_alpha = images->has_alpha;
+    for (int level = 0; level < load->mipmaps.count; level++)
+        glTexSubImage2D(GL_TEXTURE_2D, level, 0, 0, images[level].width, images[level].height, GL_RGBA,
+                        GL_UNSIGNED_BYTE, images[level].pixels);
     return texture;
 }
 
-static const Texture *load(RenderContext *context, Digest key, Bytes file, ImageReading reading,
-                           TextureKind kind, Place place)
+// Passes on what decoding had to say, and frees the load.
+static const Texture *finish(RenderContext *context, Load *load)
 {
-    Arena scratch = {0};
-    Image image;
-    bool decoded = image_decode(file, reading, &scratch, &image, place);
-    const Texture *texture = decoded ? upload(context, key, &image, kind, place) : NULL;
-    arena_free(&scratch);
+    for (size_t i = 0; i < load->problem.warnings.count; i++)
+        place_warn(load->place, "%s", load->problem.warnings.items[i]);
+    for (size_t i = 0; i < load->problem.errors.count; i++)
+        place_fail(load->place, "%s", load->problem.errors.items[i].message);
+    const Texture *texture = load->mipmaps.count ? upload(context, load) : NULL;
+    problem_free(&load->problem);
+    arena_free(&load->arena);
     return texture;
 }
 
@@ -117,23 +151,71 @@ const Texture *texture_of_asset(RenderContext *context, AssetRef ref, TextureKin
     const Texture *texture = cache_find(context->cache, key);
     if (texture)
         return counted(context, texture, file.place);
-    Bytes bytes;
-    if (!assets_read(context->assets, &file, &bytes))
+    Load load = {.key = key,
+                 .kind = kind,
+                 .reading = kind == TEXTURE_DATA ? IMAGE_AS_STORED : IMAGE_AS_PHOTO,
+                 .place = file.place};
+    if (!assets_read(context->assets, &file, &load.file))
         return NULL;
-    return load(context, key, bytes, kind == TEXTURE_DATA ? IMAGE_AS_STORED : IMAGE_AS_PHOTO, kind,
-                file.place);
+    decode(&load);
+    return finish(context, &load);
 }
 
-const Texture *texture_of_model(RenderContext *context, const ModelAsset *asset, size_t image,
-                                TextureKind kind)
+static Load load_of_model(RenderContext *context, const ModelAsset *asset, const ModelTexture *wanted)
 {
-    Digest key = texture_key(asset->key, image, kind);
-    const Texture *texture = cache_find(context->cache, key);
-    if (texture)
-        return counted(context, texture, asset->place);
-    const ModelImage *source = &asset->model->images.items[image];
+    const ModelImage *source = &asset->model->images.items[wanted->image];
     Place place = asset->place;
     place.subject =
         arena_printf(context->arena, "%s: %s", place.subject ? place.subject : "model", source->label);
-    return load(context, key, source->file, IMAGE_AS_STORED, kind, place);
+    return (Load){.key = texture_key(asset->key, wanted->image, wanted->kind),
+                  .kind = wanted->kind,
+                  .file = source->file,
+                  .reading = IMAGE_AS_STORED,
+                  .place = place};
+}
+
+static bool load_together(RenderContext *context, Load *loads, size_t count)
+{
+    pthread_t threads[MOST_DECODERS];
+    size_t started = 0;
+    while (started + 1 < count && pthread_create(&threads[started], NULL, decode, &loads[started]) == 0)
+        started++;
+    for (size_t i = started; i < count; i++)
+        decode(&loads[i]);
+    bool loaded = true;
+    for (size_t i = 0; i < count; i++) {
+        if (i < started)
+            pthread_join(threads[i], NULL);
+        loaded &= finish(context, &loads[i]) != NULL;
+    }
+    return loaded;
+}
+
+static bool repeats_earlier(const ModelTexture *wanted, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (wanted[i].image == wanted[index].image && wanted[i].kind == wanted[index].kind)
+            return true;
+    return false;
+}
+
+bool textures_of_model(RenderContext *context, const ModelAsset *asset, const ModelTexture *wanted,
+                       size_t count)
+{
+    Load loads[MOST_DECODERS];
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        Digest key = texture_key(asset->key, wanted[i].image, wanted[i].kind);
+        if (!repeats_earlier(wanted, i) && !cache_find(context->cache, key))
+            loads[waiting++] = load_of_model(context, asset, &wanted[i]);
+        if (waiting == MOST_DECODERS || i + 1 == count) {
+            if (!load_together(context, loads, waiting))
+                return false;
+            waiting = 0;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        *wanted[i].texture =
+            cache_find(context->cache, texture_key(asset->key, wanted[i].image, wanted[i].kind));
+    return limit_allows(LIMIT_DECODED, (double)context->cache->round_size, asset->place);
 }

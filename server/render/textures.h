@@ -20,8 +20,16 @@ typedef struct {
 
 // NULL, with the reason in the context's problem, if the image cannot be had.
 const Texture *texture_of_asset(RenderContext *context, AssetRef ref, TextureKind kind);
-const Texture *texture_of_model(RenderContext *context, const ModelAsset *asset, size_t image,
-                                TextureKind kind);
+
+typedef struct {
+    size_t image;
+    TextureKind kind;
+    const Texture **texture; // where to put it
+} ModelTexture;
+
+// The same for several images of a model, which are decoded side by side.
+bool textures_of_model(RenderContext *context, const ModelAsset *asset, const ModelTexture *wanted,
+                       size_t count);
 
 // A new texture with undefined texels, kept in the cache under `key` and bound to GL_TEXTURE_2D.
 Texture *texture_create(RenderContext *context, Digest key, int width, int height, GLenum format, int levels);

@@ -121,6 +121,8 @@ static bool load_textures(RenderContext *context, const SurfaceSource *source, S
     Material *material = &surface->material;
     AlphaMode likely_mode = source->model ? material->alpha_mode : ALPHA_MASK;
     bool alpha_shows = CHOSEN(source, alpha_mode, likely_mode) != ALPHA_OPAQUE, loaded = true;
+    ModelTexture of_model[SLOT_COUNT];
+    size_t model_count = 0;
     for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++) {
         TextureUse *use = &material->textures[slot];
         const AssetRef *ref = scene_texture(source, slot);
@@ -136,12 +138,15 @@ static bool load_textures(RenderContext *context, const SurfaceSource *source, S
         if (!use->present)
             continue;
         TextureKind kind = slot_kind(slot, alpha_shows);
-        surface->textures[slot] = ref ? texture_of_asset(context, *ref, kind)
-                                      : texture_of_model(context, source->model, use->image, kind);
-        loaded = loaded && surface->textures[slot];
+        if (ref) {
+            surface->textures[slot] = texture_of_asset(context, *ref, kind);
+            loaded = loaded && surface->textures[slot];
+        } else {
+            of_model[model_count++] = (ModelTexture){use->image, kind, &surface->textures[slot]};
+        }
         override_sampling(source, use);
     }
-    return loaded;
+    return (model_count == 0 || textures_of_model(context, source->model, of_model, model_count)) && loaded;
 }
 
 static AlphaMode default_alpha_mode(const SurfaceSource *source, const Surface *surface)
