@@ -27,7 +27,8 @@ def png_that_claims(side):
 
 def accessor_that_claims(count):
     model = triangle_model()
-    model["accessors"] = [{"componentType": 5126, "count": count, "type": "VEC3"}]
+    sparse = {"count": 1, "indices": {"bufferView": 0, "componentType": 5125}, "values": {"bufferView": 0}}
+    model["accessors"] = [{"componentType": 5126, "count": count, "type": "VEC3", "sparse": sparse}]
     return {"objects": [{"model": "m.gltf"}]}, {"m.gltf": model}
 
 
