@@ -73,6 +73,7 @@ static bool unexpected(Scanner *scanner, const char *expectation)
         {"//", comment},
         {"/*", comment},
         {"#", comment},
+        {"```", "a Markdown code fence is not part of JSON; remove it"},
         {"'", "JSON strings take double quotes, not single quotes"},
         {"\u201c", "JSON strings take straight double quotes, not curly quotes"},
         {"\u201d", "JSON strings take straight double quotes, not curly quotes"},

@@ -137,8 +137,8 @@ static void check_pose(const SceneCamera *camera, Problem *problem)
     bool is_placed =
         is_opencv || GIVEN(camera, from_model) || GIVEN(camera, position) || GIVEN(&camera->orbit, distance);
     bool fits_height = camera->projection == PROJECTION_ORTHOGRAPHIC && !GIVEN(camera, view_height);
-    if (GIVEN(camera, margin) && is_placed && !fits_height)
-        place_warn((Place){.problem = problem}, "camera.margin has no effect on a camera that is placed");
+    if (is_placed && !fits_height)
+        WARN_IF_GIVEN(camera, margin, "on a camera that is placed");
 }
 
 static void check_camera(const void *object, Problem *problem)

@@ -110,6 +110,8 @@ static void check_light(const void *object, Problem *problem)
                    light->outer_angle);
     if (light->type == LIGHT_AMBIENT && light->cast_shadow)
         place_fail(AT(light, cast_shadow), "an ambient light casts no shadow; an \"environment\" can");
+    if (!GIVEN(light, cast_shadow) && light->type != LIGHT_DIRECTIONAL)
+        WARN_IF_GIVEN(light, shadow_softness, "without \"cast_shadow\": true");
 }
 
 const FieldTable light_table = {

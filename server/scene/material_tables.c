@@ -129,8 +129,35 @@ static const Field material_fields[] = {
 static void check_material(const void *object, Problem *problem)
 {
     const SceneMaterial *material = object;
-    if (GIVEN(material, alpha_cutoff) && GIVEN(material, alpha_mode) && material->alpha_mode != ALPHA_MASK)
-        place_warn((Place){.problem = problem}, "alpha_cutoff has no effect unless alpha_mode is \"mask\"");
+    bool has_mode = GIVEN(material, alpha_mode);
+    if (has_mode && material->alpha_mode != ALPHA_MASK)
+        WARN_IF_GIVEN(material, alpha_cutoff, "unless \"alpha_mode\" is \"mask\"");
+    if (material->type == MATERIAL_OCCLUDER || material->type == MATERIAL_SHADOW_CATCHER) {
+        WARN_IF_GIVEN(material, color, "on an occluder or a shadow catcher");
+        WARN_IF_GIVEN(material, blend, "on an occluder or a shadow catcher");
+    }
+    if (material->type == MATERIAL_OCCLUDER && !has_mode)
+        WARN_IF_GIVEN(material, opacity, "on an occluder");
+    if (material->type != MATERIAL_SHADOW_CATCHER && has_mode && material->alpha_mode == ALPHA_OPAQUE)
+        WARN_IF_GIVEN(material, opacity, "when \"alpha_mode\" is \"opaque\"");
+}
+
+void material_warn_of_missing_textures(const SceneMaterial *material, Problem *problem)
+{
+    bool has_data = GIVEN(material, metallic_roughness_texture) || GIVEN(material, normal_texture) ||
+                    GIVEN(material, occlusion_texture);
+    if (!has_data && !GIVEN(material, texture) && !GIVEN(material, emissive_texture)) {
+        WARN_IF_GIVEN(material, texture_repeat, "without a texture");
+        WARN_IF_GIVEN(material, texture_filter, "without a texture");
+    }
+    if (!GIVEN(material, texture) && !GIVEN(material, alpha_mode))
+        WARN_IF_GIVEN(material, alpha_cutoff, "unless \"alpha_mode\" is \"mask\"");
+    if (!GIVEN(material, normal_texture))
+        WARN_IF_GIVEN(material, normal_scale, "without \"normal_texture\"");
+    if (!GIVEN(material, occlusion_texture))
+        WARN_IF_GIVEN(material, occlusion_strength, "without \"occlusion_texture\"");
+    if (!GIVEN(material, emissive) && !GIVEN(material, emissive_texture))
+        WARN_IF_GIVEN(material, emissive_intensity, "without \"emissive\" or \"emissive_texture\"");
 }
 
 const FieldTable material_table = {

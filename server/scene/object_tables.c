@@ -188,10 +188,10 @@ static void check_object(const void *record, Problem *problem)
         REFUSE_IF_GIVEN(object, variant, no_model);
         REFUSE_IF_GIVEN(object, scene, no_model);
         REFUSE_IF_GIVEN(object, normalize, no_model);
+        material_warn_of_missing_textures(&object->material, problem);
     }
-    if (kinds == 0 && GIVEN(object, material))
-        place_warn((Place){.problem = problem, .subject = object->origin.pointer},
-                   "a group's material has no effect, for its children do not inherit it");
+    if (kinds == 0)
+        WARN_IF_GIVEN(object, material, "on a group, for its children do not inherit it");
 }
 
 const FieldTable object_table = {
@@ -226,8 +226,8 @@ static void check_decal(const void *object, Problem *problem)
 {
     const SceneDecal *decal = object;
     check_transform(&decal->origin, &decal->transform, problem);
-    if (GIVEN(decal, shadow_strength) && decal->shading != DECAL_FLAT)
-        place_warn((Place){.problem = problem}, "shadow_strength has no effect unless shading is \"flat\"");
+    if (decal->shading != DECAL_FLAT)
+        WARN_IF_GIVEN(decal, shadow_strength, "unless \"shading\" is \"flat\"");
 }
 
 const FieldTable decal_table = {

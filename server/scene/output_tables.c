@@ -47,8 +47,8 @@ static void check_output(const void *object, Problem *problem)
     if (output->format != FORMAT_PNG && (output->pass.is_list || output->pass.items[0] != PASS_COLOR))
         place_fail(AT(output, format),
                    "must be \"png\" for a list of passes, and for any pass but \"color\"");
-    if (GIVEN(output, depth_scale) && !passes_include(&output->pass, PASS_DEPTH))
-        place_warn((Place){.problem = problem}, "output.depth_scale has no effect without the depth pass");
+    if (!passes_include(&output->pass, PASS_DEPTH))
+        WARN_IF_GIVEN(output, depth_scale, "without the depth pass");
 }
 
 const FieldTable output_table = {

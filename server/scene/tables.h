@@ -13,6 +13,9 @@ Field uniform_field(const UserUniform *uniform);
 // Sets the members whose defaults depend on other members.
 void light_fill_defaults(SceneLight *light);
 
+// For the material of a shape or a mesh, which has no textures but those that it names.
+void material_warn_of_missing_textures(const SceneMaterial *material, Problem *problem);
+
 // Far beyond any scene, and small enough that products of a few such numbers fit in a float.
 #define WORLD_EXTENT 1e9
 #define COORDINATES RANGE(-WORLD_EXTENT, WORLD_EXTENT), .unit = "metres"
@@ -26,6 +29,12 @@ void light_fill_defaults(SceneLight *light);
 
 #define REFUSE_IF_GIVEN(object, member, ...) \
     ((void)(GIVEN(object, member) && place_fail(AT(object, member), __VA_ARGS__)))
+
+// For a key that is in order, but that the keys around it leave with nothing to do.
+#define WARN_IF_GIVEN(object, member, when)                                                               \
+    (GIVEN(object, member) ? place_warn((Place){.problem = problem, .subject = (object)->origin.pointer}, \
+                                        "\"" #member "\" has no effect " when)                            \
+                           : (void)0)
 
 #define REFUSE_IF_ZERO(object, member)                                   \
     ((void)(GIVEN(object, member) && vector_is_zero((object)->member) && \

@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from support.scenes import triangle_model
+
 BOX = {"shape": "box"}
 TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0]
 LENS = {"fx": 10, "fy": 10, "cx": 4, "cy": 4}
@@ -127,6 +129,26 @@ def test_spelling_that_the_format_allows_changes_nothing(server):
     assert server.post("/v1/render", text).body == server.post("/v1/render", plain).body
 
 
-def test_a_material_on_a_group_gets_a_warning(server):
-    reply = server.post("/v1/validate", one(children=[BOX], material={"color": "red"}))
-    assert reply.status == 200 and "do not inherit" in reply.warnings[0]
+@pytest.mark.parametrize("scene, pointer, key", [
+    (one(children=[BOX], material={"color": "red"}), "/objects/0", "material"),
+    ({"output": {"depth_scale": 10}}, "/output", "depth_scale"),
+    ({"camera": {"position": [1, 1, 1], "margin": 0}}, "/camera", "margin"),
+    ({"lights": [{"type": "point", "shadow_softness": 1}]}, "/lights/0", "shadow_softness"),
+    ({"decals": [{"shadow_strength": 1}]}, "/decals/0", "shadow_strength"),
+    *((one(**BOX, material=material), "/objects/0/material", list(material)[-1]) for material in [
+        {"texture_repeat": 2}, {"texture_filter": "nearest"}, {"normal_scale": 2}, {"occlusion_strength": 0},
+        {"emissive_intensity": 2}, {"alpha_cutoff": 0.1}, {"alpha_mode": "blend", "alpha_cutoff": 0.1},
+        {"alpha_mode": "opaque", "opacity": 0.5}, {"type": "occluder", "opacity": 0.5},
+        {"type": "occluder", "blend": "add"}, {"type": "shadow_catcher", "color": "blue"}]),
+])
+def test_a_key_with_nothing_to_do_gets_a_warning(server, scene, pointer, key):
+    reply = server.post("/v1/validate", scene)
+    assert reply.status == 200
+    [warning] = reply.warnings
+    assert warning.startswith(f'{pointer}: "{key}" has no effect')
+
+
+def test_a_model_may_have_the_textures_that_its_overrides_need(server):
+    scene = one(model="m.gltf", material={"texture_repeat": 2, "normal_scale": 2, "alpha_cutoff": 0.1})
+    reply = server.post("/v1/validate", scene, {"m.gltf": triangle_model()})
+    assert reply.status == 200 and not reply.warnings

@@ -19,6 +19,7 @@ UNIT_TEST(broken_text_gets_its_line_column_and_cause)
         {TEXT("[1,\r2 3]"), "line 2, column 3", "expected a comma"},
         {TEXT("{\n  // note\n}"), "line 2, column 3", "no comments"},
         {TEXT("{} /* note */"), "line 1, column 4", "no comments"},
+        {TEXT("```json\n{}\n```"), "line 1, column 1", "code fence"},
         {TEXT("{'a': 1}"), "line 1, column 2", "single quotes"},
         {TEXT("{\u201ca\u201d: 1}"), "line 1, column 2", "curly quotes"},
         {TEXT("{a: 1}"), "line 1, column 2", "double quotes"},

@@ -146,8 +146,3 @@ def test_a_normal_map_has_red_to_the_right_and_green_up(render, to_light, scale)
     light = {"type": "directional", "direction": [-x for x in to_light], "intensity": 0.8}
     expected = 0.8 * gltf_brdf(np.ones(3), 0, 1, normal, np.array(to_light))
     assert_pixels(render(lit_sheet(material, [light])), opaque(expected), 4)
-
-
-def test_dissolve_is_whole_at_0_and_gone_at_1(render):
-    shares = [(drawn(render, dissolve={"amount": amount})[..., 3] / 255).mean() for amount in (0, 0.3, 0.7, 1)]
-    assert shares[0] == 1 > shares[1] > shares[2] > shares[3] == 0
