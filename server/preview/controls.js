@@ -20,7 +20,9 @@ const LONGEST_INLINE = 40;
 function sliderRange({ minimum = -Infinity, maximum = Infinity, fallback, unit }, value) {
   const usual = Math.abs(Number(fallback)) || (unit === "metres" || unit === "pixels" ? 10 : 0.25);
   if (maximum - minimum <= Math.max(usual * 20, unit === "degrees" ? 720 : 20)) return [minimum, maximum];
-  const reach = Number(Math.max(usual * 5, Math.abs(value) * 2).toPrecision(2));
+  // With no default to go by, a value that is given says more about the scene's scale than the unit does.
+  const byUsual = fallback === undefined && value !== 0 ? Math.abs(value) * 4 : usual * 5;
+  const reach = Number(Math.max(byUsual, Math.abs(value) * 2).toPrecision(2));
   return [Math.max(minimum, -reach), Math.min(maximum, reach)];
 }
 

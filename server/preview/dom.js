@@ -46,7 +46,8 @@ export function iconButton(icon, label, onclick) {
  * @param {string} key
  */
 export function titleOf(key) {
-  return key.replace(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+  const words = key.replace(/[_-]/g, " ");
+  return words.replace(/\b(aces|agx|ar|lut|ssao|ui)\b|^./g, (letters) => letters.toUpperCase());
 }
 
 /**

@@ -121,7 +121,7 @@ export function startDropping(editor) {
     overlay.hidden = event.type === "drop";
     if (event.type === "drop") void use(event.dataTransfer.files);
   }
-  window.addEventListener("dragover", onDrag, true);
-  window.addEventListener("drop", onDrag, true);
+  for (const type of /** @type {const} */ (["dragenter", "dragover", "drop"]))
+    window.addEventListener(type, onDrag, true);
   overlay.ondragleave = () => (overlay.hidden = true);
 }

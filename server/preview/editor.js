@@ -36,6 +36,7 @@ export class Editor {
         mode: "application/json",
         theme: "blitd",
         lineNumbers: true,
+        lineWrapping: true,
         matchBrackets: true,
         autoCloseBrackets: true,
         screenReaderLabel: "Scene JSON",
@@ -47,6 +48,11 @@ export class Editor {
       }),
     );
     this.#code.on("changes", () => this.#isTyping && this.#announce("typing"));
+    // A wrapped line goes on under its own start.
+    this.#code.on("renderLine", (_, line, node) => {
+      const indent = `${CodeMirror.countColumn(line.text, null, 2) + 2}ch`;
+      Object.assign(node.style, { textIndent: `-${indent}`, paddingLeft: `calc(${indent} + 4px)` });
+    });
     new ResizeObserver(() => this.#code.refresh()).observe(host);
   }
 

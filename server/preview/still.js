@@ -57,6 +57,7 @@ function scaleEffect(scene, index, settings, factor) {
   };
   for (const { key, unit, fallback, minimum, kind } of settings)
     if (unit === "pixels") scale(effect, "", key, fallback, minimum, kind === "integer");
+  for (const corner of effect.rect ? ["min", "max"] : []) scale(effect.rect, "/rect", corner);
   if (!effect.mask) return;
   scale(effect.mask, "/mask", "feather");
   for (const [place, shape] of (effect.mask.shapes ?? []).entries())

@@ -23,6 +23,7 @@ BOX = """{
     "objects": [ {"shape": "box", "material": {"type": "unlit", "color": "#ff0000"}} ]
 }"""
 SMALL = {**json.loads(BOX), "output": {"width": 96, "height": 64}}
+RIGHT_HALF = {"min": [400, 0], "max": [800, 600]}
 MARKUP = "<img src=x onerror=window.injected=1>"
 
 
@@ -167,9 +168,10 @@ def test_drags_ask_for_small_frames_one_at_a_time_and_the_newest_wins(page):
     assert page.script("return window.mostInFlight") == 1
 
 
-def test_small_frames_scale_what_is_measured_in_pixels(page):
-    mask = {"shapes": [{"type": "rect", "min": [400, 0], "max": [800, 600]}]}
-    page.type({**json.loads(BOX), "effects": [{"type": "overlay", "color": "#00ff00", "mask": mask}]})
+@pytest.mark.parametrize("place", [{"mask": {"shapes": [{"type": "rect", **RIGHT_HALF}]}}, {"rect": RIGHT_HALF}],
+                         ids=["mask", "rect"])
+def test_small_frames_scale_what_is_measured_in_pixels(page, place):
+    page.type({**json.loads(BOX), "effects": [{"type": "overlay", "color": "#00ff00", **place}]})
     page.mouse("mousePressed", (0, 0))
     page.mouse("mouseMoved", (5, 0))
     wait_until(lambda: 0 < page.find("#picture").get_property("naturalWidth") < 800, "a small frame")
