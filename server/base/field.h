@@ -108,8 +108,9 @@ struct FieldTable {
     size_t size; // of the struct
     const Field *fields;
     size_t field_count;
-    const char *variant_key; // the enum that `only_for` refers to, or NULL
-    const Limit *limit;      // on the number of these in all lists of a document, or NULL
+    const char *variant_key;       // the enum that `only_for` refers to, or NULL
+    bool tolerates_other_variants; // a key of another variant gets a warning, not an error
+    const Limit *limit;            // on the number of these in all lists of a document, or NULL
     // Reports what no single field can: keys that need or exclude each other. May be NULL. It runs only if
     // the object's own values are right and its required keys are there; nested objects may be wrong.
     // It runs again for each frame in which a member is animated.

@@ -229,9 +229,14 @@ static void check_variant_keys(Record record, Problem *problem)
         if (!origin_has(record.object, field->offset) || applies(record, field))
             continue;
         const char *const *names = field_find(table, table->variant_key)->names;
-        place_fail(key_place(record.object, field->key, problem),
-                   "applies only when \"%s\" is %s, not \"%s\"", table->variant_key,
-                   list_names(&problem->arena, names, field->only_for), names[record_variant(record)]);
+        Place place = key_place(record.object, field->key, problem);
+        const char *rule =
+            arena_printf(&problem->arena, "applies only when \"%s\" is %s, not \"%s\"", table->variant_key,
+                         list_names(&problem->arena, names, field->only_for), names[record_variant(record)]);
+        if (table->tolerates_other_variants)
+            place_warn((Place){.problem = problem, .subject = place.pointer}, "%s", rule);
+        else
+            place_fail(place, "%s", rule);
     }
 }
 
