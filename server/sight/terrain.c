@@ -40,36 +40,64 @@ static double level_under_eye(const Lookout *lookout)
            level_on_line(lookout, 0, MIN((int)x + 1, last), lookout->eye[1]) * share;
 }
 
+// The rays of one quarter, with slopes from -1 to 1.
+typedef struct {
+    int axis, half;
+    double *horizons; // of each ray: the steepest rise so far
+    double *rises;    // of each cell in the line being crossed, and of one more
+} Fan;
+
+static void hide_below_horizons(const Lookout *lookout, const Fan *fan, int line, double depth, CellSet *clear)
+{
+    Run across = lookout->window[!fan->axis];
+    double eye = lookout->eye[!fan->axis], per_depth = 1 / depth;
+    int first = (int)CLAMP(ceil(eye - depth), across.first, across.last + 1);
+    int last = (int)CLAMP(floor(eye + depth), across.first - 1, across.last);
+    for (int cell = first; cell <= last; cell++) {
+        int ray = (int)(((cell - eye) * per_depth + 1) * fan->half + 0.5);
+        if (fan->rises[cell] + lookout->target_level * per_depth < fan->horizons[CLAMP(ray, 0, 2 * fan->half)])
+            cells_put(clear, fan->axis == 0 ? line : cell, fan->axis == 0 ? cell : line, false);
+    }
+}
+
+static void cross_line(const Lookout *lookout, const Fan *fan, int line, double depth, CellSet *clear)
+{
+    int end = lookout->size[!fan->axis] - 1;
+    double eye = lookout->eye[!fan->axis], per_depth = 1 / depth;
+    double first = CLAMP(eye - depth, 0, end), last = CLAMP(eye + depth, 0, end);
+    for (int cell = (int)first; cell <= (int)last + 1; cell++)
+        fan->rises[cell] = (level_at(lookout, fan->axis, line, MIN(cell, end)) - lookout->eye_level) * per_depth;
+    hide_below_horizons(lookout, fan, line, depth, clear);
+
+    double spacing = depth / fan->half;
+    for (int ray = 0; ray <= 2 * fan->half; ray++) {
+        double crossing = CLAMP(eye + spacing * (ray - fan->half), first, last);
+        const double *pair = &fan->rises[(int)crossing];
+        double rise = pair[0] + (pair[1] - pair[0]) * (crossing - (int)crossing);
+        fan->horizons[ray] = MAX(fan->horizons[ray], rise);
+    }
+}
+
 static void view_quarter(const Lookout *lookout, int axis, int sign, CellSet *clear)
 {
-    Run lines = lookout->window[axis], across = lookout->window[!axis];
-    double eye_along = lookout->eye[axis], eye_across = lookout->eye[!axis];
+    Run lines = lookout->window[axis];
+    double eye_along = lookout->eye[axis];
     double deepest = sign > 0 ? lines.last - eye_along : eye_along - lines.first;
-    int half_fan = 2 * (int)CLAMP(deepest + 1, 1, 4 * MAX(lookout->size[0], lookout->size[1]));
-    double *horizons = allocated(calloc(2 * half_fan + 1, sizeof *horizons));
-    for (int ray = 0; ray <= 2 * half_fan; ray++)
-        horizons[ray] = -INFINITY;
+    Fan fan = {.axis = axis,
+               .half = 2 * (int)CLAMP(deepest + 1, 1, 4 * MAX(lookout->size[0], lookout->size[1]))};
+    size_t ray_count = 2 * fan.half + 1;
+    fan.horizons = allocated(malloc((ray_count + lookout->size[!axis] + 1) * sizeof *fan.horizons));
+    fan.rises = fan.horizons + ray_count;
+    for (size_t ray = 0; ray < ray_count; ray++)
+        fan.horizons[ray] = -INFINITY;
 
     for (int i = 0; i <= lines.last - lines.first; i++) {
         int line = sign > 0 ? lines.first + i : lines.last - i;
         double depth = (line - eye_along) * sign;
-        if (depth <= 0)
-            continue;
-        for (int cell = across.first; cell <= across.last; cell++) {
-            double slope = (cell - eye_across) / depth;
-            if (fabs(slope) > 1)
-                continue;
-            double rise = level_at(lookout, axis, line, cell) + lookout->target_level - lookout->eye_level;
-            if (rise / depth < horizons[(int)((slope + 1) * half_fan + 0.5)])
-                cells_put(clear, axis == 0 ? line : cell, axis == 0 ? cell : line, false);
-        }
-        for (int ray = 0; ray <= 2 * half_fan; ray++) {
-            double crossing = eye_across + depth * (ray - half_fan) / half_fan;
-            double rise = level_on_line(lookout, axis, line, crossing) - lookout->eye_level;
-            horizons[ray] = MAX(horizons[ray], rise / depth);
-        }
+        if (depth > 0)
+            cross_line(lookout, &fan, line, depth, clear);
     }
-    free(horizons);
+    free(fan.horizons);
 }
 
 void terrain_view(const Terrain *terrain, const Grid *grid, Point eye, double eye_height, double radius,

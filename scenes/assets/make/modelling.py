@@ -79,8 +79,15 @@ def lathe(profile: ArrayLike, sides: int, smooth: bool = False) -> Solid:
 
 def box(center: Vector, size: Vector) -> Solid:
     corner = 0.5 ** 0.5
-    cube = lathe([(0, -0.5), (corner, -0.5), (corner, 0.5), (0, 0.5)], 4).at((0, 0, 0), yaw=45)
+    cube = lathe([(corner, -0.5), (corner, 0.5)], 4).at((0, 0, 0), yaw=45)
+    cube.triangles = np.vstack([cube.triangles, (0, 2, 1), (0, 3, 2), (4, 5, 6), (4, 6, 7)])
     return cube.at(center, size)
+
+
+def pane(center: Vector, size: tuple[float, float]) -> Solid:
+    """A rectangle that faces +Z."""
+    corners = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])
+    return Solid(corners, np.array([(0, 1, 2), (0, 2, 3)])).at(center, (*size, 1))
 
 
 def gable(base: Vector, size: Vector) -> Solid:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .modelling import Model, Paint, Parts, Solid, ball, box, gable, lathe, rounded, tube
+from .modelling import Model, Paint, Parts, Solid, ball, box, gable, lathe, pane, tube
 
 TRIM, IRON = Paint("#efe9dd"), Paint("#1d2326", 0.5)
 GLASS, LIT = Paint("#26323c", 0.15), Paint("#ffc46b", glow=1)
@@ -25,9 +25,9 @@ def house(color: str, floors: int, chance: random.Random) -> Parts:
              (box((-2, 0.15, 0.3), (1.8, 0.3, 0.7)), Paint("#6f6d69"))]
     windows = [(x, 2 + 3 * floor) for x in (-2, 0, 2) for floor in range(floors)][1:] + [(0, height + 1.15)]
     for x, y in windows:
-        parts += [(box((x, y, 0), (1.3, 1.8, 0.1)), TRIM), (box((x, y - 0.92, 0), (1.5, 0.1, 0.35)), TRIM)]
-        pane = LIT if chance.random() < 0.2 else GLASS
-        parts += [(box((x + side, y, 0), (0.5, 1.56, 0.12)), pane) for side in (-0.29, 0.29)]
+        parts += [(pane((x, y, 0.04), (1.3, 1.8)), TRIM), (box((x, y - 0.92, 0), (1.5, 0.1, 0.35)), TRIM)]
+        glass = LIT if chance.random() < 0.2 else GLASS
+        parts += [(pane((x + side, y, 0.06), (0.5, 1.56)), glass) for side in (-0.29, 0.29)]
     return parts
 
 
@@ -43,9 +43,9 @@ def tree(color: str, chance: random.Random) -> Parts:
     for turn in range(7):
         spread = 1.3 - turn / 6
         x, y, z = np.sin(turn * 2.4) * spread, 4 + turn * 0.36, np.cos(turn * 2.4) * spread
-        branch = rounded([(0, 2.2, 0, 0.08), (x / 2, 3, z / 2, 0.07), (x, y, z, 0.04)], 1)
+        branch = np.array([(0, 2.2, 0, 0.08), (x / 2, 3, z / 2, 0.07), (x, y, z, 0.04)])
         crown = ball(7).at((x, y, z), chance.uniform(0.85, 1.2), chance.uniform(0, 90), chance.uniform(0, 90))
-        parts += [(tube(branch, (1, 0, 0), 5), bark), (crown, Paint(color))]
+        parts += [(tube(branch, (1, 0, 0), 3), bark), (crown, Paint(color))]
     return parts
 
 
@@ -87,7 +87,7 @@ def make(folder: Path) -> None:
     trees = [model.mesh(tree(color, chance)) for color in ("#ec922c", "#dd5f22", "#efbc3c")]
     post = model.mesh(lamp())
     for side in (-1, 1):
-        for plot in range(20):
+        for plot in range(18):
             z = 6 - plot * PLOT
             model.place(houses[(plot * side + side) % len(houses)], (side * 8.4, 0.1, z), -90 * side)
             if plot % 2 == (side > 0):
