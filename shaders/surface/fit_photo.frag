@@ -6,14 +6,14 @@ uniform vec2 u_corner, u_size; // of the photo in the frame
 
 out vec4 o_color;
 
-const float MOST_TAPS = 64.0; // along a side; llvmpipe ends long loops without a word
+const float MOST_TAPS = 240.0; // along a side; llvmpipe ends loops after 65,535 rounds without a word
 
 void main()
 {
     ivec2 texels = textureSize(u_photo, 0);
     vec2 pixel = gl_FragCoord.xy - u_corner, scale = vec2(texels) / u_size;
     vec2 reach = 0.5 * max(scale, 1.0), low = pixel * scale - reach, high = pixel * scale + reach;
-    vec2 stride = ceil((high - low) / MOST_TAPS);
+    vec2 stride = 2.0 * ceil(0.5 * (high - low) / MOST_TAPS - 0.5) + 1.0; // odd, or it would see only half of a checker
     vec4 sum = vec4(0.0);
     for (float y = floor(low.y); y < high.y; y += stride.y) {
         for (float x = floor(low.x); x < high.x; x += stride.x) {
