@@ -14,7 +14,7 @@
 #include "render/surface/background.h"
 #include "render/surface/decals.h"
 
-enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, MOST_ENLARGEMENT = 16 };
 
 static bool choose_size(Frame *frame)
 {
@@ -74,6 +74,19 @@ static float pixels_across(const Item *item, const View *view)
     return size / view_pixel_size(view, fmaxf(glms_vec3_distance(nearest, view->position), size / 16));
 }
 
+// A lamp close behind a shape throws its outline, enlarged, onto what the camera looks at.
+static float shadow_enlargement(const Frame *frame, const Item *item)
+{
+    float most = 1;
+    for (size_t i = 0; item->surface->cast_shadow && i < frame->scene->lights.count; i++) {
+        const SceneLight *light = &frame->scene->lights.items[i];
+        if (light->cast_shadow && light->type != LIGHT_DIRECTIONAL)
+            most = fmaxf(most, glms_vec3_distance(light->position, frame->view.target) /
+                                   glms_vec3_distance(light->position, bounds_center(item->bounds)));
+    }
+    return fminf(most, MOST_ENLARGEMENT);
+}
+
 static bool cull_and_choose_detail(Frame *frame)
 {
     const Canvas *canvas = frame->plan->canvas;
@@ -85,8 +98,8 @@ static bool cull_and_choose_detail(Frame *frame)
         item->is_in_view = frustum_touches(&frustum, item->bounds);
         if (item->geometry->is_shape) {
             Shape shape = item->geometry->shape;
-            int detail =
-                shape_detail(shape, pixels_across(item, &canvas->view) * (float)canvas->supersampling);
+            float pixels = pixels_across(item, &canvas->view) * shadow_enlargement(frame, item);
+            int detail = shape_detail(shape, pixels * (float)canvas->supersampling);
             if (!shapes[shape][detail])
                 shapes[shape][detail] = geometry_of_shape(frame->context, shape, detail);
             item->geometry = shapes[shape][detail];

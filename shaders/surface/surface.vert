@@ -18,10 +18,28 @@ uniform mat4 u_clip;
 // Catchers are drawn by two programs, whose depths must be equal.
 invariant gl_Position;
 
+#ifdef CASTER
+uniform vec4 u_light; // a point, or the direction toward it
+uniform float u_push; // in metres
+
+// Along the light's ray, which leaves the shadow's outline as it is, and well within the shape.
+vec3 pushed(vec3 position)
+{
+    vec3 sizes = a_rows[0].xyz * a_rows[0].xyz + a_rows[1].xyz * a_rows[1].xyz + a_rows[2].xyz * a_rows[2].xyz;
+    float push = min(u_push, sqrt(min(sizes.x, min(sizes.y, sizes.z))) / 8.0);
+    vec3 center = vec3(a_rows[0].w, a_rows[1].w, a_rows[2].w);
+    return position + (position * u_light.w - u_light.xyz) * (push / max(length(center * u_light.w - u_light.xyz), 8.0 * push * u_light.w + 1e-30));
+}
+#endif
+
 void main()
 {
     vec3 position = vec4(a_position, 1.0) * a_rows;
+#ifdef CASTER
+    gl_Position = u_clip * vec4(pushed(position), 1.0);
+#else
     gl_Position = u_clip * vec4(position, 1.0);
+#endif
     v_position = position;
     v_base_color = a_base_color;
 #ifdef POINTS

@@ -7,7 +7,7 @@
 #include "render/surface/background.h"
 
 // The nearest that an automatic near plane comes, as a share of the furthest depth.
-#define NEAR_SHARE 1e-6f
+#define NEAR_SHARE 1e-7f
 enum { TURN_STEP_DEGREES = 10 };
 
 static bool has_opencv_pose(const SceneCamera *camera)

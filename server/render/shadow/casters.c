@@ -2,9 +2,12 @@
 
 #include <cglm/struct.h>
 
+#include "gpu/program.h"
 #include "render/plan/shapes.h"
 #include "render/surface/draw.h"
 #include "render/surface/surface_program.h"
+
+#define SOLID_PUSH_PIXELS 2.5f
 
 bool item_casts_shadow(const Item *item)
 {
@@ -115,17 +118,29 @@ Casters casters_find(ItemList items, const Light *light, const mat4s *axes)
     return casters;
 }
 
+enum { NO_CASTER, OPEN_CASTER, SOLID_CASTER };
+
 static int variant_of_caster(const ItemPass *pass, const Item *item)
 {
     const Casters *casters = pass->data;
-    return item_casts_shadow(item) && !(casters && is_among(item, casters->idle));
+    if (!item_casts_shadow(item) || (casters && is_among(item, casters->idle)))
+        return NO_CASTER;
+    return item->geometry->is_shape && !shape_is_flat(item->geometry->shape) ? SOLID_CASTER : OPEN_CASTER;
 }
 
-// A blended surface casts a whole shadow wherever its texture is at least half opaque.
+// Faces are pushed away from the light by a texel's slope, so that they do not shade themselves. A solid can
+// hide a longer push inside it, which keeps it from shading the floor at its lit foot.
 static void use_caster(const ItemPass *pass, const Item *item, int variant)
 {
-    (void)variant;
+    const View *eye = &pass->frame->view, *map = pass->view;
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 2);
+    // A blended surface casts a whole shadow wherever its texture is at least half opaque.
     surface_use_data(pass->frame, item, DATA_CASTER, 0.5f);
+    float pixel = view_pixel_size(eye, glms_vec3_distance(eye->position, eye->target));
+    uniform_float("u_push", variant == SOLID_CASTER ? SOLID_PUSH_PIXELS * pixel : 0);
+    uniform_vec4("u_light", map->orthographic ? glms_vec4(glms_vec3_negate(map->forward), 0)
+                                              : glms_vec4(glms_vec3_sub(map->position, eye->position), 1));
 }
 
 void casters_draw(Frame *frame, const View *view, const Casters *casters)

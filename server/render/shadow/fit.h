@@ -34,4 +34,4 @@ void shadow_cover(View *map, Bounds box, float texel, int border);
 // A soft shadow's filter spans twice this many texels at most.
 enum { MOST_TAPS = 4 };
 // Where the budget allows, a sharp shadow's texel is this share of a pixel.
-#define SHARP_TEXEL_PIXELS 0.5f
+#define SHARP_TEXEL_PIXELS 0.6f

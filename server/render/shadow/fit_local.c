@@ -51,9 +51,13 @@ static float wanted_focal(const Frame *frame, const Light *light, Bounds casters
     vec3s middle = bounds_center(casters);
     float radius = glms_vec3_norm(bounds_size(casters)) / 2;
     float to_casters = fmaxf(glms_vec3_distance(middle, light->position), radius / 3);
-    float to_camera = fmaxf(glms_vec3_distance(middle, canvas->view.position) - radius, radius / 4);
+    float to_shadow =
+        fmaxf(2 * (to_casters + radius), glms_vec3_distance(canvas->view.target, light->position));
+    float to_camera = fminf(glms_vec3_distance(middle, canvas->view.position) - radius,
+                            glms_vec3_distance(canvas->view.target, canvas->view.position));
+    to_camera = fmaxf(to_camera, radius / 4);
     float pixel = view_pixel_size(&canvas->view, to_camera) / (float)canvas->supersampling;
-    float focal = 2 * (to_casters + radius) / (SHARP_TEXEL_PIXELS * pixel);
+    float focal = to_shadow / (SHARP_TEXEL_PIXELS * pixel);
     return light->shadow_softness > 0 ? fminf(focal, 2 * MOST_TAPS * to_casters / light->shadow_softness)
                                       : focal;
 }

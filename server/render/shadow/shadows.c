@@ -10,7 +10,9 @@
 // A light's maps get this many texels for each pixel of the picture, within these bounds.
 #define TEXELS_A_PIXEL 3.0f
 #define LEAST_TEXELS (1536.0f * 1536)
+#define MOST_TEXELS_A_PIXEL 16.0f // which overrules the least, down to a 16th of it
 #define MOST_TEXELS (4096.0f * 4096)
+#define PULL_PIXELS 0.6f
 #define AIR_SIDE 1024
 // The atlas grows in steps, so that a moving camera finds its last frame's in the pool.
 enum { ATLAS_STEP = 256, ATLAS_WIDTH = 8192 };
@@ -25,6 +27,7 @@ struct Shadows {
     LightShadow *lights; // one for each of the frame's
     LIST_OF(vec4s) vectors;
     Target *atlas;
+    float pull; // as in shadows.glsl
 };
 
 static PixelRect map_rect(const LightShadow *shadow, int index)
@@ -77,7 +80,8 @@ static float texel_budget(const Frame *frame)
     for (size_t i = 0; i < lights.count; i++)
         casting += lights.items[i].cast_shadow ? 1 : 0;
     float pixels = (float)canvas->view.width * (float)canvas->view.height * (float)canvas->supersampling;
-    return MIN(MAX(TEXELS_A_PIXEL * pixels, LEAST_TEXELS), MOST_TEXELS / MAX(casting, 1));
+    float least = CLAMP(MOST_TEXELS_A_PIXEL * pixels, LEAST_TEXELS / 16, LEAST_TEXELS);
+    return MIN(MAX(TEXELS_A_PIXEL * pixels, least), MOST_TEXELS / MAX(casting, 1));
 }
 
 // Returns the size of the atlas.
@@ -105,11 +109,21 @@ static PixelRect fit_maps(const Frame *frame, Shadows *shadows)
     return pack_rects(rects, count, ATLAS_WIDTH, arena);
 }
 
-static Target *start_maps(Gpu *gpu, int width, int height)
+// Lookups mostly wait for memory, so 16 bits are used where their steps are a small part of every texel.
+static GLenum atlas_format(const Shadows *shadows, size_t light_count)
+{
+    for (const LightShadow *shadow = shadows->lights; shadow < shadows->lights + light_count; shadow++)
+        for (const View *map = shadow->fit.maps; map < shadow->fit.maps + shadow->fit.map_count; map++)
+            if (!map->orthographic || (map->far - map->near) * map->focal.x > UINT16_MAX / 12.0f)
+                return GL_DEPTH_COMPONENT32F;
+    return GL_DEPTH_COMPONENT16;
+}
+
+static Target *start_maps(Gpu *gpu, int width, int height, GLenum format)
 {
     Target *target = target_acquire(gpu, (TargetShape){.width = roundup(width, ATLAS_STEP),
                                                        .height = roundup(height, ATLAS_STEP),
-                                                       .depth = GL_DEPTH_COMPONENT32F});
+                                                       .depth = format});
     target_bind(target);
     glClearBufferfv(GL_DEPTH, 0, &(float){1});
     return target;
@@ -126,7 +140,10 @@ void shadows_draw(Frame *frame)
     PixelRect size = fit_maps(frame, shadows);
     if (size.width == 0)
         return;
-    shadows->atlas = start_maps(frame->context->gpu, size.width, size.height);
+    shadows->pull =
+        PULL_PIXELS * view_pixel_size(&plan->canvas->view, 1) / (float)plan->canvas->supersampling;
+    shadows->atlas =
+        start_maps(frame->context->gpu, size.width, size.height, atlas_format(shadows, lights.count));
     for (size_t i = 0; i < lights.count; i++) {
         LightShadow *shadow = &shadows->lights[i];
         if (shadow->fit.kind != SHADOW_NONE)
@@ -166,6 +183,7 @@ void shadows_set_uniforms(Gpu *gpu, const Shadows *shadows)
     glUniform4fv(uniform_location("u_shadows"), (GLsizei)shadows->vectors.count,
                  (const float *)shadows->vectors.items);
     uniform_shadow_texture(gpu, "u_shadow_atlas", atlas->depth);
+    uniform_float("u_shadow_pull", shadows->pull);
     uniform_vec2("u_shadow_texel",
                  (vec2s){{1.0f / (float)atlas->shape.width, 1.0f / (float)atlas->shape.height}});
 }
@@ -192,7 +210,7 @@ AirShadow shadows_draw_air(Frame *frame, const Light *sun, float distance)
     map.width = map.height = AIR_SIDE;
     map.near = box.min.z - size.x / 64;
     map.far = box.max.z + size.x / 64;
-    Target *target = start_maps(frame->context->gpu, AIR_SIDE, AIR_SIDE);
+    Target *target = start_maps(frame->context->gpu, AIR_SIDE, AIR_SIDE, GL_DEPTH_COMPONENT16);
     casters_draw(frame, &map, NULL);
     mat4s to_texture = glms_scale(glms_translate_make((vec3s){{0.5f, 0.5f, 0}}), (vec3s){{0.5f, 0.5f, 1}});
     return (AirShadow){target->depth,

@@ -9,7 +9,7 @@
 #define LAYER_SLOPE (1.0f / 32)
 #define LAYER_UNITS 24.0f
 
-enum { INSTANCE_BINDING = MESH_ATTRIBUTES, INSTANCE_VECTORS = 4, UPLOAD_CHUNK = 1024 };
+enum { INSTANCE_BINDING = MESH_ATTRIBUTES, INSTANCE_VECTORS = 4, UPLOAD_CHUNK = 1024, GUARD_PIXELS = 256 };
 
 // Positions are relative to the eye, so that a scene far from the origin is drawn as precisely as one on it.
 typedef struct {
@@ -126,6 +126,7 @@ static void reset_state(const ItemPass *pass, const Item *last)
         fill_stencil_mark(0);
     glDisable(GL_STENCIL_TEST);
     glDisable(GL_BLEND);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glStencilMask(0xff);
     glDepthMask(GL_TRUE);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
@@ -140,8 +141,6 @@ static void set_depth_state(const ItemPass *pass, const Item *item)
 {
     if (pass->is_shadow_map) {
         glDepthFunc(GL_LESS);
-        glEnable(GL_POLYGON_OFFSET_FILL);
-        glPolygonOffset(1, 8);
         return;
     }
     // A catcher usually lies in the plane of a floor or an occluder, whatever their meshes are.
@@ -189,9 +188,24 @@ static bool share_draw(const Item *a, const Item *b)
            a->loses_ties == b->loses_ties && a->layer == b->layer && !is_drawn_twice;
 }
 
-static mat4s clip_matrix(const ItemPass *pass)
+// Clipping a vast floor in floats misses the viewport's edge by some pixels, so that edge is moved outward.
+static int guard_pixels(const ItemPass *pass, int size)
 {
-    mat4s matrix = view_clip_matrix(pass->view, pass->frame->view.position, !pass->is_shadow_map);
+    return pass->is_shadow_map ? 0
+                               : MIN(GUARD_PIXELS, (pass->frame->context->gpu->max_texture_size - size) / 2);
+}
+
+// Sets the viewport of a picture, and returns the matrix for it.
+static mat4s start_view(const ItemPass *pass)
+{
+    View view = *pass->view;
+    int x = guard_pixels(pass, view.width), y = guard_pixels(pass, view.height);
+    view.width += 2 * x;
+    view.height += 2 * y;
+    view.center = glms_vec2_add(view.center, (vec2s){{(float)x, (float)y}});
+    if (!pass->is_shadow_map)
+        glViewport(-x, -y, view.width, view.height);
+    mat4s matrix = view_clip_matrix(&view, pass->frame->view.position, !pass->is_shadow_map);
     for (int column = 0; column < 4 && !pass->frame->context->gpu->has_clip_control; column++)
         matrix.col[column].z = 2 * matrix.col[column].z - matrix.col[column].w;
     return matrix;
@@ -206,7 +220,7 @@ void draw_items(const ItemPass *pass, size_t first, size_t end)
 {
     const Item *items = pass->frame->plan->items.items, *last = NULL;
     Frustum frustum = view_frustum(pass->view);
-    mat4s clip = clip_matrix(pass);
+    mat4s clip = start_view(pass);
     glBindVertexArray(pass->frame->context->gpu->vertex_array);
     glEnable(GL_DEPTH_TEST);
     int last_variant = 0;
@@ -229,7 +243,8 @@ void draw_items(const ItemPass *pass, size_t first, size_t end)
         last_variant = variant;
     }
     reset_state(pass, last);
+    if (!pass->is_shadow_map)
+        glViewport(0, 0, pass->view->width, pass->view->height);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
-    glDisable(GL_POLYGON_OFFSET_FILL);
 }

@@ -20,7 +20,8 @@ struct ItemPass {
 void draw_upload(Frame *frame);
 
 // Draws those of the items from `first` up to `end` that the view can see, into the bound target. It sets
-// the depth test, culling and polygon offset, and then returns all state to what gpu.h describes.
+// the depth test, culling and (but for a shadow map) polygon offset, and then returns all state to what gpu.h
+// describes.
 void draw_items(const ItemPass *pass, size_t first, size_t end);
 
 // The surface's own depth and stencil writes, and its stencil test.
