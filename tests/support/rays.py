@@ -41,7 +41,8 @@ def camera_rays(scene):
     right = np.cross(forward, camera.get("up", [0, 1, 0]))
     right = unit(right if right.any() else np.cross(forward, [0, 0, -1]))
     x, y = pixel_centers(width, height)
-    across = ((x - width / 2)[..., None] * right + (height / 2 - y)[..., None] * np.cross(right, forward)) / height
+    across = ((x - width / 2)[..., None] * right
+              + (height / 2 - y)[..., None] * np.cross(right, forward)) / height
     if camera.get("projection") == "orthographic":
         return position + across * camera["view_height"], forward + 0 * across
     return position + 0 * across, forward + across * 2 * np.tan(np.radians(camera.get("fov", 45)) / 2)
@@ -84,7 +85,8 @@ def cast(objects, origins, steps):
         with np.errstate(all="ignore"):
             distance, outward = ENTER[keys["shape"]](to_local(keys, origins), steps @ inverse.T + 0 * origins)
         nearer = (distance > 0) & (distance < depth)
-        index[nearer], depth[nearer], normal[nearer] = number, distance[nearer], unit(outward[nearer] @ inverse)
+        index[nearer], depth[nearer] = number, distance[nearer]
+        normal[nearer] = unit(outward[nearer] @ inverse)
     depth[index < 0] = 0
     return Hits(index, depth, (origins + depth[..., None] * steps) * (index >= 0)[..., None], normal)
 
@@ -103,7 +105,8 @@ def toward(light, points):
 def is_shadowed(casters, light, hits):
     starts = hits.point + hits.normal * hits.depth[..., None] * 1e-7
     blockers = cast(casters, starts, toward(light, starts))
-    return (hits.index >= 0) & (blockers.index >= 0) & ((light["type"] == "directional") | (blockers.depth < 1))
+    reach = np.inf if light["type"] == "directional" else 1
+    return (hits.index >= 0) & (blockers.index >= 0) & (blockers.depth < reach)
 
 
 def facing(light, hits):

@@ -44,7 +44,8 @@ def view(objects, position=(3, 4, 6), size=(WIDTH, HEIGHT), camera=(), output=()
 
 def from_above(objects, metres=HEIGHT, **keys):
     """Straight down and orthographic, with -Z up. By default a metre is a pixel."""
-    return view(objects, (0, 10 * metres, 0), camera={"projection": "orthographic", "view_height": metres}, **keys)
+    return view(objects, (0, 10 * metres, 0), camera={"projection": "orthographic", "view_height": metres},
+                **keys)
 
 
 def with_keys(scene, section, **keys):
@@ -82,7 +83,8 @@ def assert_pixels(picture, expected, tolerance=1, where=...):
     errors = difference(picture, expected)[where]
     assert errors.size, "no pixel to compare"
     worst = errors.argmax()
-    found, wanted = (np.atleast_3d(each)[where].reshape(errors.size, -1)[worst] for each in (picture, expected))
+    found, wanted = (np.atleast_3d(each)[where].reshape(errors.size, -1)[worst]
+                     for each in (picture, expected))
     assert errors.max() <= tolerance, \
         f"{(errors > tolerance).sum()} of {errors.size} pixels differ; the worst is {found}, not {wanted}"
 

@@ -5,12 +5,14 @@ from PIL import Image
 
 from support.effects import HEIGHT, WIDTH, blocks, bytes_of, flat_scene, light_of
 from support.pictures import data_uri, encode, png_uri
-from support.surfaces import (BLACK, BLUE, GREEN, NOTHING, QUARTERS, RED, WHITE, YELLOW, assert_pixels, grey, linear,
+from support.surfaces import (BLACK, BLUE, GREEN, NOTHING, QUARTERS, RED, WHITE, YELLOW, assert_pixels, grey,
+                              linear,
                               sheet)
 
 
 def fitted(render, photo, width, height, **keys):
-    return render({"output": {"width": width, "height": height}, "background": {"image": png_uri(photo), **keys}})
+    return render({"output": {"width": width, "height": height},
+                   "background": {"image": png_uri(photo), **keys}})
 
 
 def test_the_default_is_transparent(render):

@@ -4,10 +4,12 @@ import pytest
 
 from support import rays
 from support.effects import HEIGHT, WIDTH, card, flat_scene, unlit
-from support.surfaces import (BLACK, BLUE, GREEN, RED, WHOLE, assert_pixels, catcher, centroid, extent, in_pass,
+from support.surfaces import (BLACK, BLUE, GREEN, RED, WHOLE, assert_pixels, catcher, centroid, extent,
+                              in_pass,
                               view, with_keys)
 
-THINGS = [unlit("plane", scale=5), unlit("box", position=[1, 0.5, 0]), unlit("sphere", position=[-0.5, 0.7, 1.2]),
+THINGS = [unlit("plane", scale=5), unlit("box", position=[1, 0.5, 0]),
+          unlit("sphere", position=[-0.5, 0.7, 1.2]),
           unlit("box", position=[-1, 1, -1], scale=[0.4, 2, 0.4])]
 ORTHOGRAPHIC = {"projection": "orthographic", "view_height": 5}
 
@@ -50,8 +52,10 @@ def test_orbit(render, orbit, position):
 
 @pytest.mark.parametrize("projection", [{}, {"projection": "perspective", "view_height": None}])
 @pytest.mark.parametrize("planes, expected", [({}, RED), ({"near": 9.9}, RED), ({"near": 10.1}, GREEN),
-                                              ({"near": 11, "far": 20.1}, GREEN), ({"near": 11, "far": 19.9}, BLACK),
-                                              ({"far": 9}, BLACK), ({"near": 21}, BLUE), ({"near": 31}, BLACK)])
+                                              ({"near": 11, "far": 20.1}, GREEN),
+                                              ({"near": 11, "far": 19.9}, BLACK),
+                                              ({"far": 9}, BLACK), ({"near": 21}, BLUE),
+                                              ({"near": 31}, BLACK)])
 def test_near_and_far(render, projection, planes, expected):
     scene = flat_scene([card(WHOLE, 10, "#f00"), card(WHOLE, 20, "#0f0"), card(WHOLE, 30, "#00f")])
     scene["camera"] = {key: value for key, value in (scene["camera"] | projection | planes).items() if value}
@@ -75,18 +79,21 @@ def test_a_camera_close_above_a_vast_floor_sees_no_hole(render):
 
 def margins(render, objects, camera=None, size=(WIDTH, HEIGHT), **keys):
     """The free share of the picture at the left, top, right and bottom."""
-    scene = {"output": {"width": size[0], "height": size[1], "pass": "id"}, "camera": camera, "objects": objects}
+    scene = {"output": {"width": size[0], "height": size[1], "pass": "id"}, "camera": camera,
+             "objects": objects}
     left, top, right, bottom = extent(render(scene | keys) > 0)
     return np.array([left, top, size[0] - right, size[1] - bottom]) / (size * 2)
 
 
-@pytest.mark.parametrize("camera", [{}, {"projection": "orthographic"}, {"fov": 100, "margin": 0.25}, {"margin": 0},
-                                    {"orbit": {"azimuth": 140, "elevation": -50}, "fov": 5}], ids=str)
+@pytest.mark.parametrize("camera",
+                         [{}, {"projection": "orthographic"}, {"fov": 100, "margin": 0.25}, {"margin": 0},
+                          {"orbit": {"azimuth": 140, "elevation": -50}, "fov": 5}], ids=str)
 @pytest.mark.parametrize("size", [(160, 120), (400, 60), (60, 400)])
 @pytest.mark.parametrize("scale", [1e-4, 1, 1e5])
 def test_framing_keeps_the_margin_and_no_more(render, camera, size, scale):
-    objects = [{"scale": scale, "children": [{"shape": "torus", "position": [7, 3, -2], "rotation": [20, 0, 30]},
-                                             {"shape": "box", "position": [8, 3, -2], "scale": 0.4}]}]
+    objects = [{"scale": scale,
+                "children": [{"shape": "torus", "position": [7, 3, -2], "rotation": [20, 0, 30]},
+                             {"shape": "box", "position": [8, 3, -2], "scale": 0.4}]}]
     assert margins(render, objects, camera, size).min() == pytest.approx(camera.get("margin", 0.1), abs=0.017)
 
 

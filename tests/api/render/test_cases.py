@@ -11,7 +11,8 @@ KINDS = {
     "effects": "blur_panel decal_around_camera decals fog_of_war fog_of_war_blend fog_of_war_memory occluder "
                "shadow_catcher stencil ui_fog",
 }
-CASES = [f"{folder}/{kind}-{n}" for folder, kinds in KINDS.items() for kind in kinds.split() for n in range(3)]
+CASES = [f"{folder}/{kind}-{n}" for folder, kinds in KINDS.items() for kind in kinds.split()
+         for n in range(3)]
 TOLERANCES = {"depth": 25, "id": 0}
 
 

@@ -5,7 +5,8 @@ import pytest
 from support import rays
 from support.effects import X, blocks, flat_scene, unlit
 from support.pictures import png_uri, srgb_to_linear
-from support.surfaces import (BLACK, BLUE, LEFT, NOTHING, OVERHEAD_SUN, RED, WHITE, assert_pixels, catcher, from_above,
+from support.surfaces import (BLACK, BLUE, LEFT, NOTHING, OVERHEAD_SUN, RED, WHITE, assert_pixels, catcher,
+                              from_above,
                               grey, linear, matte, opaque, sheet, unseen_caster, view, with_keys)
 
 PHOTO = blocks(side=1)
@@ -61,7 +62,8 @@ OVERLAPS = {
     "turned": [catcher(), catcher(scale=40, rotation=[0, 30, 0]), catcher(scale=50, position=[-20, 0, 9])],
     "crossing": [catcher(rotation=[4, 0, 0]), catcher(rotation=[-4, 0, 2])],
     "instances": [catcher(instances=[{"position": [0, -0.003, 0]}, {}])],
-    "a torus on a floor": [catcher(), catcher(shape="torus", scale=30, rotation=[40, 0, 0], position=[-24, 0, 0])],
+    "a torus on a floor": [catcher(),
+                           catcher(shape="torus", scale=30, rotation=[40, 0, 0], position=[-24, 0, 0])],
     "without depth writes": [catcher(material={"depth_write": False})] * 2,
     "in two queues": [catcher(position=[0, -3, 0]), catcher(material={"queue": 2460})],
 }
@@ -81,7 +83,8 @@ def test_the_nearest_catcher_decides(render):
 
 def test_it_darkens_what_was_drawn_behind_it_and_cuts_what_comes_later(render):
     below = unlit("plane", "#f00", position=[0, -5, 0], scale=200)
-    assert render(caught(catcher(), below))[30, [20, 70]].tolist() in ([[127, 0, 0, 255], RED], [[128, 0, 0, 255], RED])
+    assert render(caught(catcher(), below))[30, [20, 70]].tolist() in ([[127, 0, 0, 255], RED],
+                                                                       [[128, 0, 0, 255], RED])
     below["material"]["queue"] = 2451
     assert_pixels(render(caught(catcher(), below)), NOTHING, 0, CLEAR)
 
@@ -110,14 +113,16 @@ def test_an_occluder_that_also_catches_shadows(render, queue, hidden):
     {"type": "spot", "position": [2, 4, 0], "outer_angle": 70, "cast_shadow": True},
 ], ids=lambda light: light["type"])
 def test_photo_pixels_that_nothing_covers_or_shadows_stay_exact(render, light):
-    objects = [catcher(), matte("box", position=[0, 0.5, 0]), catcher(shape="box", position=[1, 0.25, 2], scale=0.5)]
+    objects = [catcher(), matte("box", position=[0, 0.5, 0]),
+               catcher(shape="box", position=[1, 0.25, 2], scale=0.5)]
     scene = view(objects, lights=[light], background=ON_PHOTO)
     hits = rays.trace(scene)
     shadowed = rays.is_shadowed(objects[1:2], light, hits)
     steady = rays.away_from_edges(hits.index == 1, shadowed, reach=2)
     picture = render(scene)
     assert_pixels(picture, PHOTO, 0, steady & ~shadowed & (hits.index != 1))
-    assert_pixels(picture, darkened(PHOTO), 1, rays.away_from_edges(hits.index, shadowed) & shadowed & (hits.index == 0))
+    assert_pixels(picture, darkened(PHOTO), 1, rays.away_from_edges(hits.index, shadowed) & shadowed
+                  & (hits.index == 0))
 
 
 def test_under_fog_the_shadow_fades_with_the_ground_that_it_lies_on(render):
@@ -138,7 +143,8 @@ def test_fog_sees_the_photo_behind_a_catcher(render):
 def test_an_effect_sees_the_caught_shadow(render):
     same = {"type": "shader", "source": "vec4 effect(vec4 c, vec2 uv) { return c.bgra; }"}
     assert_pixels(render(caught(catcher(), effects=[same])), [0, 0, 0, 127.5], 1, SHADED)
-    assert_pixels(render(caught(catcher(), effects=[same], background=ON_PHOTO)), darkened(PHOTO)[..., [2, 1, 0, 3]],
+    assert_pixels(render(caught(catcher(), effects=[same], background=ON_PHOTO)),
+                  darkened(PHOTO)[..., [2, 1, 0, 3]],
                   1, SHADED)
 
 

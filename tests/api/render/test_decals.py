@@ -5,7 +5,8 @@ import pytest
 from support import rays
 from support.effects import HEIGHT, WIDTH, X, Y, blocks, unlit
 from support.pictures import png_uri, srgb_to_linear
-from support.surfaces import (BLACK, BLUE, GREEN, NOTHING, OVERHEAD_SUN, QUARTERS, RED, WHITE, assert_pixels, catcher,
+from support.surfaces import (BLACK, BLUE, GREEN, NOTHING, OVERHEAD_SUN, QUARTERS, RED, WHITE, assert_pixels,
+                              catcher,
                               from_above, grey, linear, matte, opaque, unseen_caster, view, with_keys)
 
 FLOOR = unlit("plane", "#000", scale=200)
@@ -13,7 +14,8 @@ ROOF = unseen_caster(position=[-100, 20, 0], scale=[200, 1, 200])  # over the le
 SHADED, CLEAR = X < 45, X > 51
 TILES = png_uri(QUARTERS.repeat(32, 0).repeat(32, 1))
 STAIRS = [unlit("plane", "#000", scale=30),
-          *(unlit("box", "#000", position=[0, 0.2 * i + 0.2, -0.7 * i], scale=[3, 0.4 * i + 0.4, 0.7]) for i in range(3)),
+          *(unlit("box", "#000", position=[0, 0.2 * i + 0.2, -0.7 * i], scale=[3, 0.4 * i + 0.4, 0.7])
+            for i in range(3)),
           unlit("sphere", "#000", position=[0.8, 0.3, 1])]
 
 
@@ -23,7 +25,8 @@ def flat(color="#fff", **keys):
 
 @pytest.mark.parametrize("position, camera, decal", [
     ((2, 4, 4), {}, {"scale": [4, 3, 3], "rotation": [0, 25, 0]}),
-    ((2, 4, 4), {"projection": "orthographic", "view_height": 5}, {"scale": [4, 1, 3], "rotation": [30, 25, 10]}),
+    ((2, 4, 4), {"projection": "orthographic", "view_height": 5},
+     {"scale": [4, 1, 3], "rotation": [30, 25, 10]}),
     ((2, 4, 4), {}, {"scale": [-4, 3, 3], "position": [0.5, 0, 0]}),
     ((1, 2.5, 2), {"fov": 80}, {"scale": 7}),
     ((1, 2.5, 2), {"projection": "orthographic", "view_height": 2}, {"scale": 7}),
@@ -70,7 +73,8 @@ def test_the_most_decals_each_with_a_place_of_its_own(render):
     colors = np.random.default_rng(2).integers(0, 256, (32, 32, 3))
     decals = [flat((colors[y, x] / 255).tolist(), position=[3 * x - 46.5, 0, 2 * y - 31], scale=[3, 1, 2])
               for y, x in np.ndindex(32, 32)]
-    assert_pixels(render(from_above([FLOOR], lights=[], decals=decals))[..., :3], colors.repeat(2, 0).repeat(3, 1))
+    assert_pixels(render(from_above([FLOOR], lights=[], decals=decals))[..., :3],
+                  colors.repeat(2, 0).repeat(3, 1))
 
 
 def test_many_textures_of_many_sizes(render):
@@ -84,15 +88,18 @@ def test_many_textures_of_many_sizes(render):
                                       {"shape": "plane", "scale": 200, "material": {"metallic": 1}}],
                          ids=["unlit", "lambert", "metal"])
 def test_a_lit_decal_is_a_lambert_surface_with_shadows(render, receiver):
-    lights = [{"type": "ambient", "intensity": 0.2}, {"type": "directional", "direction": [0, -4, 3], "intensity": 0.5}]
-    picture = render(from_above([receiver, ROOF], lights=lights, decals=[{"color": "#c86432", "scale": [200, 4, 200]}]))
+    lights = [{"type": "ambient", "intensity": 0.2},
+              {"type": "directional", "direction": [0, -4, 3], "intensity": 0.5}]
+    picture = render(from_above([receiver, ROOF], lights=lights,
+                                decals=[{"color": "#c86432", "scale": [200, 4, 200]}]))
     assert_pixels(picture, opaque(0.2 * linear([200, 100, 50])), 1, SHADED)
     assert_pixels(picture, opaque(0.6 * linear([200, 100, 50])), 1, CLEAR)
 
 
 def test_a_lit_decal_matches_a_lambert_surface_under_the_default_rig(render):
     ball = {"output": {"width": WIDTH, "height": HEIGHT}, "objects": [matte("sphere", "#c86432")]}
-    painted = {**ball, "objects": [unlit("sphere")], "decals": [{"color": "#c86432", "scale": 2, "max_angle": 180}]}
+    painted = {**ball, "objects": [unlit("sphere")],
+               "decals": [{"color": "#c86432", "scale": 2, "max_angle": 180}]}
     expected = render(ball)
     assert_pixels(render(painted), expected, 2, expected[..., 3] == 255)
 
@@ -106,8 +113,9 @@ def test_a_flat_decal_is_darkened_only_by_shadow(render, strength, left):
     assert_pixels(picture, [200, 100, 50, 255], 0, CLEAR)
 
 
-@pytest.mark.parametrize("max_angle, tilt, share", [(None, 69, 1), (None, 75, 0.5), (None, 81, 0), (30, 19, 1),
-                                                    (30, 31, 0), (120, 105, 1), (170, 180, 0), (180, 180, 1)])
+@pytest.mark.parametrize("max_angle, tilt, share",
+                         [(None, 69, 1), (None, 75, 0.5), (None, 81, 0), (30, 19, 1),
+                          (30, 31, 0), (120, 105, 1), (170, 180, 0), (180, 180, 1)])
 def test_max_angle(render, max_angle, tilt, share):
     decal = flat(max_angle=max_angle, rotation=[tilt, 0, 0], scale=[900, 300, 500])
     assert_pixels(render(from_above([FLOOR], lights=[], decals=[decal])), grey(share))
@@ -130,8 +138,10 @@ def test_what_it_paints(render, keys, material, expected):
 
 
 def test_it_paints_neither_the_background_nor_the_holes_of_a_cut_out(render):
-    floor = {**FLOOR, "material": {"type": "unlit", "texture": png_uri([[WHITE, NOTHING]]), "texture_filter": "nearest"}}
-    assert render(from_above([floor], lights=[], decals=[flat("#0f0")]))[30, [20, 70]].tolist() == [GREEN, NOTHING]
+    floor = {**FLOOR, "material": {"type": "unlit", "texture": png_uri([[WHITE, NOTHING]]),
+                                   "texture_filter": "nearest"}}
+    assert render(from_above([floor], lights=[],
+                             decals=[flat("#0f0")]))[30, [20, 70]].tolist() == [GREEN, NOTHING]
 
 
 def test_its_edges_are_antialiased(render):
@@ -145,12 +155,14 @@ def test_no_mip_seam_shows_where_depth_jumps(render):
     halves = png_uri(np.repeat([[255] * 128 + [0] * 128], 256, 0))
     scene = view(STAIRS, (1, 2.5, 3), (160, 120), lights=[],
                  decals=[flat(texture=halves, max_angle=180, position=[20, 0, 0], scale=80)])
-    assert_pixels(render(scene), WHITE, 0, rays.away_from_edges(rays.trace(scene).index >= 0) & (rays.trace(scene).index >= 0))
+    assert_pixels(render(scene), WHITE, 0, rays.away_from_edges(rays.trace(scene).index >= 0)
+                  & (rays.trace(scene).index >= 0))
 
 
 def test_a_fine_texture_averages_without_moire(render):
     checks = png_uri(np.indices((500, 500)).sum(0) % 2 * 255)
-    picture = render(from_above([FLOOR], lights=[], decals=[flat(texture=checks, scale=[50, 4, 50], rotation=[0, 7, 0])]))
+    picture = render(from_above([FLOOR], lights=[],
+                                decals=[flat(texture=checks, scale=[50, 4, 50], rotation=[0, 7, 0])]))
     assert_pixels(picture[14:50, 30:66], grey(0.5), 4)
 
 
@@ -173,4 +185,5 @@ def test_on_a_catcher_it_shows_over_the_photo(render, catchers):
     picture = render({**scene, "background": {"image": png_uri(photo)}})
     assert_pixels(picture, opaque(alpha * paint + (1 - alpha) * behind), 1, SHADED | CLEAR)
     assert_pixels(picture, photo, 0, CLEAR & (Y > 45))
-    assert_pixels(render(scene)[[10, 30, 50], 70][None], [[200, 100, 50, 255], [200, 100, 50, 127.5], NOTHING])
+    assert_pixels(render(scene)[[10, 30, 50], 70][None],
+                  [[200, 100, 50, 255], [200, 100, 50, 127.5], NOTHING])

@@ -12,16 +12,19 @@ from support.surfaces import catcher, in_pass, matte, view, with_keys
 PHOTO = png_uri(blocks())
 LENS = {"fx": 90, "fy": 90, "cx": 47, "cy": 31, "distortion": [-0.2, 0.05, 0, 0]}
 LAMPS = [{"type": "point", "position": [1, 3, 1], "intensity": 5, "cast_shadow": True},
-         {"type": "spot", "position": [-1, 3, 0], "intensity": 5, "cast_shadow": True, "shadow_softness": 0.1}]
+         {"type": "spot", "position": [-1, 3, 0], "intensity": 5, "cast_shadow": True,
+          "shadow_softness": 0.1}]
 BALL = matte("sphere", position=[0, 0.6, 0])
 # Between them they leave every kind of state behind: targets, caches, masks, blending and the stencil.
 SCENES = {
     "default rig": {"output": {"width": 96, "height": 64}, "objects": [{"shape": "torus"}]},
     "fog and blur": stage({"type": "fog", "start": 2, "end": 9}, {"type": "blur"}),
-    "lamps and a decal": view([matte("plane", scale=8), BALL], lights=LAMPS, decals=[{"texture": PHOTO, "scale": 3}]),
+    "lamps and a decal": view([matte("plane", scale=8), BALL], lights=LAMPS,
+                              decals=[{"texture": PHOTO, "scale": 3}]),
     "catchers through a lens": view([catcher(), catcher(), BALL], camera={"intrinsics": LENS},
                                     background={"image": PHOTO}),
-    "resized photo": {"output": {"width": 50, "height": 64}, "background": {"image": PHOTO, "fit": "contain"}},
+    "resized photo": {"output": {"width": 50, "height": 64},
+                      "background": {"image": PHOTO, "fit": "contain"}},
     "render state": view([
         {"shape": "box", "material": {"type": "unlit", "color_write": False, "depth_write": False,
                                       "stencil": {"ref": 5, "pass": "replace", "write_mask": 4}}},

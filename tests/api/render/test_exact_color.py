@@ -14,7 +14,8 @@ ANTIALIASING = ["auto", "none", "ssaa"]
 BYSTANDERS = {
     "alone": {},
     "with a blended object": {"objects": [sheet((0, 0, 1, 1), 5, "#ff000000")]},
-    "with an effect": {"effects": [{"type": "shader", "source": "vec4 effect(vec4 c, vec2 uv) { return c; }"}]},
+    "with an effect": {"effects": [{"type": "shader",
+                                    "source": "vec4 effect(vec4 c, vec2 uv) { return c; }"}]},
 }
 
 
@@ -50,7 +51,8 @@ def test_every_level_of_an_unlit_color(render, antialias, bystander):
 def test_every_level_of_a_background_color(render, objects):
     for level in range(86):
         color = [level, level + 85, level + 170, 255]
-        scene = with_keys(flat_scene(objects, background="#" + bytes(color).hex()), "output", width=8, height=1)
+        scene = with_keys(flat_scene(objects, background="#" + bytes(color).hex()), "output", width=8,
+                          height=1)
         assert render(with_keys(scene, "camera", view_height=1))[0, -1].tolist() == color
 
 

@@ -17,7 +17,8 @@ SECRETS = {
         {"shape": "sphere", "position": [6, 0, 0], "scale": 9, **HIDE,
          "material": {"opacity": 0.5, "blend": "multiply", "stencil": {"ref": 1, "pass": "replace"}}}]},
     "children": {"objects": [{"position": [8, 0, 0], **HIDE, "children": [{"shape": "cone", "scale": 12}]}]},
-    "instances": {"objects": [{"shape": "torus", **HIDE, "instances": [{"position": [x, 1, 6]} for x in range(-5, 5)]}]},
+    "instances": {"objects": [{"shape": "torus", **HIDE,
+                               "instances": [{"position": [x, 1, 6]} for x in range(-5, 5)]}]},
     "catcher and occluder": {"objects": [catcher(position=[7, 0.1, 0], **HIDE), {
         "shape": "box", "position": [5, 0, 5], "scale": 9, "material": {"type": "occluder"}, **HIDE}]},
     "decal": {"decals": [{"position": [5, 0, 0], "scale": 20, "texture": png_uri(blocks()), **HIDE}]},
@@ -28,12 +29,14 @@ SETTINGS = {
     "lamps and effects": {
         "camera": {"position": [7, 6, 9]}, "objects": [matte("plane", scale=40), SCOUT],
         "lights": [LAMP, {"type": "directional", "shadow_softness": 0.2}],
-        "effects": [{"type": "outline"}, {"type": "ssao"}, {"type": "depth_of_field"}, {"type": "volumetric_fog"}]},
+        "effects": [{"type": "outline"}, {"type": "ssao"}, {"type": "depth_of_field"},
+                    {"type": "volumetric_fog"}]},
 }
 
 
 def replies(server, setting, secret, fog=FOG):
-    scene = {**SETTINGS[setting], "output": {"width": 96, "height": 64, "pass": ["color", "depth", "normal", "id"]},
+    scene = {**SETTINGS[setting],
+             "output": {"width": 96, "height": 64, "pass": ["color", "depth", "normal", "id"]},
              "effects": [fog, *SETTINGS[setting].get("effects", [])]}
     scene |= {key: scene.get(key, []) + more for key, more in secret.items()}
     found = [server.post(route, scene) for route in ("/v1/render", "/v1/validate")]
@@ -50,4 +53,5 @@ def test_same_bytes_in_every_pass(server, setting, secret):
 @pytest.mark.parametrize("secret", SECRETS)
 def test_each_shows_when_it_is_in_sight(server, secret):
     fog = {**FOG, "viewers": [{"position": [0, 0], "radius": 19}]}
-    assert replies(server, "framed, default rig", SECRETS[secret], fog) != replies(server, "framed, default rig", {}, fog)
+    assert replies(server, "framed, default rig", SECRETS[secret],
+                   fog) != replies(server, "framed, default rig", {}, fog)

@@ -27,7 +27,8 @@ def window(size, corner, focal, antialias):
     return view(OBJECTS, size=size, camera={"intrinsics": lens}, output={"antialias": antialias}, **DRESSING)
 
 
-@pytest.mark.parametrize("size, antialias", [((2000, 1200), "auto"), ((1001, 601), "ssaa"), ((8201, 120), "auto")])
+@pytest.mark.parametrize("size, antialias",
+                         [((2000, 1200), "auto"), ((1001, 601), "ssaa"), ((8201, 120), "auto")])
 def test_the_middle_of_a_tiled_frame_matches_a_small_frame_of_it(render, size, antialias):
     x, y = size[0] // 2, size[1] // 2
     large = render(window(size, (x, y), 200, antialias))[y - 60:y + 60, x - 100:x + 100]
@@ -35,7 +36,8 @@ def test_the_middle_of_a_tiled_frame_matches_a_small_frame_of_it(render, size, a
     # The two fit their shadow maps apart, so the edges of shadows may differ.
     solids = view(OBJECTS[:4], size=(200, 120), camera={"fov": 2 * np.degrees(np.arctan(0.3))})
     hits = rays.trace(solids)
-    compared = rays.away_from_edges(rays.is_shadowed(OBJECTS[:2], SUN, hits), rays.faces(solids, hits), reach=2)
+    compared = rays.away_from_edges(rays.is_shadowed(OBJECTS[:2], SUN, hits), rays.faces(solids, hits),
+                                    reach=2)
     assert compared[59:61].mean() > 0.3
     assert_pixels(large, small, 2, compared)
 
@@ -43,7 +45,8 @@ def test_the_middle_of_a_tiled_frame_matches_a_small_frame_of_it(render, size, a
 def test_the_data_passes_match_rays_across_tiles(render):
     scene = view(OBJECTS[:2], size=(8300, 30), camera={"projection": "orthographic", "view_height": 0.02})
     hits = rays.trace(scene)
-    assert_pixels(render(in_pass(scene, "depth")), hits.depth * 1000, 2, rays.away_from_edges(rays.faces(scene, hits)))
+    assert_pixels(render(in_pass(scene, "depth")), hits.depth * 1000, 2,
+                  rays.away_from_edges(rays.faces(scene, hits)))
 
 
 def test_a_12_megapixel_photo_with_a_model_takes_under_1_gib(blitd, shared, tmp_path):

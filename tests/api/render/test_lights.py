@@ -4,7 +4,8 @@ import pytest
 
 from support import rays
 from support.effects import HEIGHT, WIDTH, X, Y, card, flat_scene
-from support.surfaces import (BLACK, WHITE, WHOLE, assert_pixels, from_above, grey, linear, lit_sheet, matte, opaque,
+from support.surfaces import (BLACK, WHITE, WHOLE, assert_pixels, from_above, grey, linear, lit_sheet, matte,
+                              opaque,
                               view, with_keys)
 
 MATTE = {"type": "lambert"}
@@ -19,10 +20,12 @@ def test_intensity_1_makes_white_white(render, light):
 
 
 def test_colors_multiply_and_lights_add(render):
-    lights = [{"type": "ambient", "color": "#4080ff", "intensity": 0.3}, {"type": "ambient", "intensity": 0.1},
+    lights = [{"type": "ambient", "color": "#4080ff", "intensity": 0.3},
+              {"type": "ambient", "intensity": 0.1},
               {"type": "directional", "direction": [3, 0, -4], "color": "#ffc020", "intensity": 0.7},
               {"type": "directional", "direction": [0, 1, 1], "intensity": 5}]
-    expected = linear([224, 160, 96]) * (0.3 * linear([64, 128, 255]) + 0.1 + 0.7 * 0.8 * linear([255, 192, 32]))
+    expected = linear([224, 160, 96]) * (0.3 * linear([64, 128, 255]) + 0.1
+                                         + 0.7 * 0.8 * linear([255, 192, 32]))
     assert_pixels(render(lit_sheet({**MATTE, "color": "#e0a060"}, lights)), opaque(expected))
 
 
@@ -32,7 +35,8 @@ def test_an_empty_list_of_lights_is_darkness(render):
 
 def test_the_default_rig_lights_a_scene_and_casts_a_shadow(render):
     def ground(**keys):
-        return linear(render(from_above([FLOOR, matte("sphere", position=[0, 12, 0], scale=16, **keys)])))[..., 1]
+        return linear(render(from_above([FLOOR,
+                                         matte("sphere", position=[0, 12, 0], scale=16, **keys)])))[..., 1]
     shaded, clear = ground(), ground(cast_shadow=False)
     assert clear[0].min() > 0.4 and 0.2 < (shaded / clear).min() < 0.8
 
@@ -68,14 +72,17 @@ def test_a_spot_is_full_inside_its_inner_angle_and_ends_at_its_outer(render, inn
 
 
 def test_the_most_lights_at_once(render):
-    lights = [{"type": "point", "position": [12 * x - 42, 6, 8 * z - 28], "intensity": 5 + x} for x, z in np.ndindex(8, 8)]
+    lights = [{"type": "point", "position": [12 * x - 42, 6, 8 * z - 28], "intensity": 5 + x}
+              for x, z in np.ndindex(8, 8)]
     assert_pixels(render(from_above([FLOOR], lights=lights)), grey(sum(map(lamp_light, lights))))
 
 
-@pytest.mark.parametrize("material", [MATTE, {"metallic": 1, "roughness": 0.1}, {"metallic": 1, "roughness": 1}, {}])
+@pytest.mark.parametrize("material",
+                         [MATTE, {"metallic": 1, "roughness": 0.1}, {"metallic": 1, "roughness": 1}, {}])
 def test_ambient_light_is_a_uniform_environment(render, material):
     """A white ball under even light is as bright as that light, whatever it is made of."""
-    scene = view([{"shape": "sphere", "scale": 4, "material": material}], lights=[{"type": "ambient", "intensity": 0.5}])
+    scene = view([{"shape": "sphere", "scale": 4, "material": material}],
+                 lights=[{"type": "ambient", "intensity": 0.5}])
     picture = render(scene)
     assert_pixels(picture, grey(0.5), 4, picture[..., 3] == 255)
 
@@ -100,7 +107,8 @@ def aces(light):
 def agx(light):
     to_rec2020 = np.array([[0.6274, 0.0691, 0.0164], [0.3293, 0.9195, 0.0880], [0.0433, 0.0113, 0.8956]])
     inset = [[0.856627, 0.137319, 0.111898], [0.095121, 0.761242, 0.076799], [0.048252, 0.101439, 0.811302]]
-    outset = [[1.127101, -0.141330, -0.141330], [-0.110607, 1.157824, -0.110607], [-0.016494, -0.016494, 1.251936]]
+    outset = [[1.127101, -0.141330, -0.141330], [-0.110607, 1.157824, -0.110607],
+              [-0.016494, -0.016494, 1.251936]]
     x = np.clip((np.log2(light @ to_rec2020 @ inset / 0.18) + 10) / 16.5, 0, 1)
     curve = np.polyval([15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232], x)
     return np.maximum(curve @ outset, 0) ** 2.2 @ np.linalg.inv(to_rec2020)
@@ -120,7 +128,8 @@ def swatch_scene(*effects, **camera):
 @pytest.mark.parametrize("name", CURVES)
 def test_tone_mapping_and_exposure(render, name, exposure):
     expected = opaque(CURVES[name](linear(SWATCHES) * 2 ** exposure))
-    assert_pixels(render(swatch_scene(tone_mapping=name, exposure=exposure)), expected, 2 if name == "agx" else 1)
+    assert_pixels(render(swatch_scene(tone_mapping=name, exposure=exposure)), expected, 2
+                  if name == "agx" else 1)
 
 
 def test_a_tone_map_effect_takes_the_place_of_the_default(render):
@@ -130,6 +139,7 @@ def test_a_tone_map_effect_takes_the_place_of_the_default(render):
 
 
 def test_a_blended_surface_is_tone_mapped_before_it_is_blended(render):
-    scene = lit_sheet({**MATTE, "opacity": 0.5}, [{"type": "ambient", "intensity": 8}], tone_mapping="neutral")
+    scene = lit_sheet({**MATTE, "opacity": 0.5}, [{"type": "ambient", "intensity": 8}],
+                      tone_mapping="neutral")
     scene["objects"].append(card(WHOLE, 20, "#00f"))
     assert_pixels(render(scene), opaque((neutral(np.full(3, 8.0)) + [0, 0, 1]) / 2))

@@ -5,7 +5,8 @@ import pytest
 from support import rays
 from support.effects import HEIGHT, WIDTH, X, flat_scene
 from support.pictures import data_uri, encode, png_uri
-from support.surfaces import (BLACK, BLUE, NOTHING, QUARTERS, RED, WHITE, assert_pixels, grey, linear, lit_sheet,
+from support.surfaces import (BLACK, BLUE, NOTHING, QUARTERS, RED, WHITE, assert_pixels, grey, linear,
+                              lit_sheet,
                               opaque, sheet, view)
 
 AMBIENT = [{"type": "ambient"}]
@@ -23,7 +24,8 @@ def texel(*values):
 @pytest.mark.parametrize("kind", ["unlit", "lambert"])
 def test_the_texture_multiplies_the_color(render, kind):
     material = {"type": kind, "color": "#80c0ff", "texture": texel(200, 100, 50)}
-    assert_pixels(render(lit_sheet(material, AMBIENT)), opaque(linear([128, 192, 255]) * linear([200, 100, 50])))
+    assert_pixels(render(lit_sheet(material, AMBIENT)),
+                  opaque(linear([128, 192, 255]) * linear([200, 100, 50])))
 
 
 def test_a_jpeg_texture(render):
@@ -33,8 +35,10 @@ def test_a_jpeg_texture(render):
 
 @pytest.mark.parametrize("repeat, tiles", [(None, (1, 1)), (4, (4, 4)), ([3, 2], (2, 3))])
 def test_texture_repeat(render, repeat, tiles):
-    expected = np.tile(QUARTERS, (*tiles, 1)).repeat(HEIGHT // 2 // tiles[0], 0).repeat(WIDTH // 2 // tiles[1], 1)
-    assert_pixels(drawn(render, texture=png_uri(QUARTERS), texture_repeat=repeat, texture_filter="nearest"), expected, 0)
+    expected = np.tile(QUARTERS, (*tiles, 1)).repeat(HEIGHT // 2 // tiles[0],
+                                                     0).repeat(WIDTH // 2 // tiles[1], 1)
+    assert_pixels(drawn(render, texture=png_uri(QUARTERS), texture_repeat=repeat, texture_filter="nearest"),
+                  expected, 0)
 
 
 def test_the_linear_filter_mixes_light(render):
@@ -114,7 +118,8 @@ def test_the_standard_material_is_gltfs(render, keys, angle):
 
 def test_metallic_roughness_texture(render):
     lights = [{"type": "directional", "direction": [0.3, 0, -1], "intensity": 0.3}]
-    mapped = {"color": "#dc8c3c", "metallic": 1, "roughness": 0.5, "metallic_roughness_texture": texel(9, 204, 153)}
+    mapped = {"color": "#dc8c3c", "metallic": 1, "roughness": 0.5,
+              "metallic_roughness_texture": texel(9, 204, 153)}
     plain = {"color": "#dc8c3c", "metallic": 0.6, "roughness": 0.4}
     assert_pixels(render(lit_sheet(mapped, lights)), render(lit_sheet(plain, lights)))
 

@@ -31,12 +31,14 @@ POINTS = (SEEN - POSE["tvec"]) @ ROTATION
 def projected(distortion):
     """In the picture's own convention, where the first pixel's centre is at a half."""
     terms = np.array(distortion, float) if distortion else None
-    return cv2.projectPoints(POINTS, np.array(POSE["rvec"]), np.array(POSE["tvec"]), MATRIX, terms)[0][:, 0] + 0.5
+    return cv2.projectPoints(POINTS, np.array(POSE["rvec"]), np.array(POSE["tvec"]), MATRIX,
+                             terms)[0][:, 0] + 0.5
 
 
 def marked(distortion=(), world_up="y", lens=(), **keys):
     points = POINTS if world_up == "y" else POINTS[:, [0, 2, 1]] * [1, 1, -1]
-    return {"camera": {**POSE, "world_up": world_up, "intrinsics": {**LENS, "distortion": distortion, **dict(lens)}},
+    return {"camera": {**POSE, "world_up": world_up,
+                       "intrinsics": {**LENS, "distortion": distortion, **dict(lens)}},
             "objects": [unlit("sphere", position=point.tolist(), scale=0.035 * depth)
                         for point, depth in zip(points, SEEN[:, 2])], **keys}
 
@@ -68,13 +70,15 @@ def test_points_land_within_a_quarter_of_a_pixel(render, name, world_up):
 def test_every_pass_is_bent_alike(render, output):
     picture = render(marked(DISTORTIONS["barrel"], output={"width": 640, "height": 480, **output},
                             lens={"width": SIZE[0], "height": SIZE[1]}))
-    assert_marks_at(picture[..., 3] if picture.ndim == 3 else picture > 0, 2 * projected(DISTORTIONS["barrel"]), 28)
+    assert_marks_at(picture[..., 3] if picture.ndim == 3 else picture > 0,
+                    2 * projected(DISTORTIONS["barrel"]), 28)
 
 
 @pytest.mark.parametrize("name", ["none", "barrel"])
 @pytest.mark.parametrize("fit, size, scale", [
     ("cover", (320, 240), (1, 1)), ("cover", (200, 150), (0.625, 0.625)), ("cover", (300, 300), (1.25, 1.25)),
-    ("cover", (400, 220), (1.25, 1.25)), ("contain", (240, 301), (0.75, 0.75)), ("stretch", (400, 180), (1.25, 0.75)),
+    ("cover", (400, 220), (1.25, 1.25)), ("contain", (240, 301), (0.75, 0.75)),
+    ("stretch", (400, 180), (1.25, 0.75)),
 ])
 @pytest.mark.parametrize("photo", ["calibrated size", "half size"])
 def test_the_lens_follows_the_photo(render, photo, fit, size, scale, name):
@@ -93,7 +97,8 @@ def test_the_numbers_may_be_nested_as_numpy_gives_them(render):
 
 
 def test_a_zero_rvec_looks_along_z_with_y_down(render):
-    scene = {"output": {"width": SIZE[0], "height": SIZE[1]}, "objects": [unlit("sphere", position=[1, 2, 9], scale=0.3)],
+    scene = {"output": {"width": SIZE[0], "height": SIZE[1]},
+             "objects": [unlit("sphere", position=[1, 2, 9], scale=0.3)],
              "camera": {"rvec": [0, 0, 0], "tvec": [0, 0, 1], "intrinsics": LENS}}
     assert centroid(render(scene)[..., 3]) == pytest.approx([171.8 + 30, 110.1 + 57], abs=0.25)
 
@@ -116,7 +121,8 @@ def test_distortion_leaves_no_corner_empty(render, name):
 def ground_seen(distortion):
     """For each pixel, the marker's x and y where its ray meets the marker's plane, and the depth there."""
     pixels = np.dstack(pixel_centers(*SIZE)).reshape(-1, 1, 2) - 0.5
-    steps = cv2.undistortPointsIter(pixels, MATRIX, np.array(distortion), None, None, (cv2.TERM_CRITERIA_COUNT, 30, 0))
+    steps = cv2.undistortPointsIter(pixels, MATRIX, np.array(distortion), None, None,
+                                    (cv2.TERM_CRITERIA_COUNT, 30, 0))
     steps = np.dstack([steps.reshape(*SIZE[::-1], 2), np.ones(SIZE[::-1])]) @ ROTATION
     eye = -ROTATION.T @ POSE["tvec"]
     depth = -eye[2] / steps[..., 2]
@@ -130,7 +136,8 @@ def on_marker(*objects, **keys):
 
 def test_shadows_and_decals_are_bent_with_the_objects(render):
     photo = blocks(side=1, shape=SIZE[::-1])
-    scene = on_marker(catcher(), unseen_caster(position=[-0.3, 0.5, 0], scale=[0.4, 0.1, 0.6]), lights=[OVERHEAD_SUN],
+    scene = on_marker(catcher(), unseen_caster(position=[-0.3, 0.5, 0], scale=[0.4, 0.1, 0.6]),
+                      lights=[OVERHEAD_SUN],
                       decals=[{"shading": "flat", "position": [0.3, 0, 0], "scale": 0.4}],
                       background={"image": png_uri(photo)})
     x, y, _ = ground_seen(DISTORTIONS["barrel"])
@@ -149,10 +156,12 @@ def test_depth_and_fog_are_bent_with_the_objects(render):
         assert_pixels(render(on_marker(floor, effects=effects)), opaque(depth[..., None] / [4, 4, 4]), 1)
 
 
-@pytest.mark.parametrize("blend, result", [("normal", lambda a, b: (a + b) / 2), ("add", lambda a, b: a + b / 2),
-                                           ("multiply", lambda a, b: a * (1 + b) / 2)])
+@pytest.mark.parametrize("blend, result",
+                         [("normal", lambda a, b: (a + b) / 2), ("add", lambda a, b: a + b / 2),
+                          ("multiply", lambda a, b: a * (1 + b) / 2)])
 def test_blend_modes_reach_the_photo_through_the_lens(render, blend, result):
     photo = blocks(side=1, shape=SIZE[::-1])
-    film = {"shape": "plane", "scale": 50, "material": {"type": "unlit", "color": "#c86432", "opacity": 0.5, "blend": blend}}
+    film = {"shape": "plane", "scale": 50,
+            "material": {"type": "unlit", "color": "#c86432", "opacity": 0.5, "blend": blend}}
     assert_pixels(render(on_marker(film, background={"image": png_uri(photo)})),
                   opaque(result(linear(photo), linear([200, 100, 50]))))

@@ -13,7 +13,8 @@ PHOTO = {"image": png_uri(blocks(shape=(30, 40)))}
 
 
 @pytest.mark.parametrize("output, background, size", [
-    ({}, {}, (1280, 720)), ({"width": 64}, {}, (64, 36)), ({"height": 18}, {}, (32, 18)), ({"width": 1}, {}, (1, 1)),
+    ({}, {}, (1280, 720)), ({"width": 64}, {}, (64, 36)), ({"height": 18}, {}, (32, 18)),
+    ({"width": 1}, {}, (1, 1)),
     ({}, PHOTO, (40, 30)), ({"width": 80}, PHOTO, (80, 60)), ({"height": 9}, PHOTO, (12, 9)),
     ({"width": 7, "height": 50}, PHOTO, (7, 50)), ({"width": None, "height": 3}, PHOTO, (4, 3)),
 ])
@@ -45,7 +46,8 @@ def test_small_compression_keeps_the_pixels(server, output):
 @pytest.mark.parametrize("format", ["jpeg", "webp"])
 def test_quality_trades_size_for_truth(server, format):
     truth = server.render(stage())
-    low, high, default = (encoded(server, stage(), format=format, quality=quality) for quality in (10, 90, None))
+    low, high, default = (encoded(server, stage(), format=format, quality=quality)
+                          for quality in (10, 90, None))
     assert default == high and len(low) < len(high)
     assert difference(decode(high), truth).mean() < min(difference(decode(low), truth).mean(), 6)
 

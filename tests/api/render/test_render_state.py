@@ -5,7 +5,8 @@ import pytest
 from support import rays
 from support.effects import HEIGHT, flat_scene, unlit
 from support.pictures import png_uri
-from support.surfaces import (BLUE, GREEN, LEFT, NOTHING, RED, RIGHT, WHITE, assert_pixels, grey, in_pass, linear,
+from support.surfaces import (BLUE, GREEN, LEFT, NOTHING, RED, RIGHT, WHITE, assert_pixels, grey, in_pass,
+                              linear,
                               matte, opaque, sheet, view)
 
 
@@ -41,8 +42,9 @@ def test_order_and_depth_state(render, objects, expected):
     assert_pixels(render(flat_scene(objects, background="#00f")), expected, 0)
 
 
-@pytest.mark.parametrize("material, queue", [({}, 2000), ({"alpha_mode": "mask"}, 2450), ({"opacity": 0.999}, 3000),
-                                             ({"texture": png_uri([[WHITE, [255, 255, 255, 200]]])}, 2450)])
+@pytest.mark.parametrize("material, queue",
+                         [({}, 2000), ({"alpha_mode": "mask"}, 2450), ({"opacity": 0.999}, 3000),
+                          ({"texture": png_uri([[WHITE, [255, 255, 255, 200]]])}, 2450)])
 def test_default_queues(render, material, queue):
     for other, expected in (queue - 1, RED), (queue + 1, GREEN):
         assert_pixels(render(flat_scene([green(queue=other), red(**material)])), expected, 4)
@@ -61,7 +63,8 @@ def test_of_two_surfaces_in_one_plane_the_later_shows(render, position):
     for antialias in "auto", "none":
         picture = render(view(objects, position, output={"antialias": antialias}))
         is_rug = hits.index % 2 == 1
-        assert_pixels(picture, np.where(is_rug[..., None], GREEN, RED), 0, compared & (is_rug | (antialias == "none")))
+        assert_pixels(picture, np.where(is_rug[..., None], GREEN, RED), 0, compared
+                      & (is_rug | (antialias == "none")))
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -83,7 +86,8 @@ BELOW, ABOVE = linear([60, 120, 180]), linear([200, 100, 50])
 
 
 @pytest.mark.parametrize("opacity", [1, 0.4])
-@pytest.mark.parametrize("blend, full", [("normal", ABOVE), ("add", BELOW + ABOVE), ("multiply", BELOW * ABOVE)])
+@pytest.mark.parametrize("blend, full",
+                         [("normal", ABOVE), ("add", BELOW + ABOVE), ("multiply", BELOW * ABOVE)])
 @pytest.mark.parametrize("below", ["background", "object listed later"])
 def test_blend_modes(render, below, blend, full, opacity):
     objects = [sheet(color="#c86432", blend=blend, opacity=opacity)]
@@ -105,7 +109,8 @@ def test_many_faint_layers_add_up(render):
 
 def test_a_near_blended_quad_is_not_fogged_like_the_sky_behind_it(render):
     fog = {"type": "fog", "start": 10, "end": 20}
-    picture = render(flat_scene([sheet(LEFT, 5, "#f00", opacity=0.5), sheet(RIGHT, 15, "#f00", opacity=0.5)], fog))
+    picture = render(flat_scene([sheet(LEFT, 5, "#f00", opacity=0.5), sheet(RIGHT, 15, "#f00", opacity=0.5)],
+                                fog))
     assert_pixels(picture[:, :48], opaque(np.array([1, 0.5, 0.5])))
     assert_pixels(picture[:, 48:], opaque(np.array([1, 0.75, 0.75])))
 

@@ -5,7 +5,8 @@ import pytest
 from support import rays
 from support.effects import LUMINANCE, WIDTH, X
 from support.pictures import png_uri
-from support.surfaces import (BLACK, NOTHING, OVERHEAD_SUN, WHITE, assert_pixels, catcher, from_above, grey, linear,
+from support.surfaces import (BLACK, NOTHING, OVERHEAD_SUN, WHITE, assert_pixels, catcher, from_above, grey,
+                              linear,
                               matte, unseen_caster, view)
 
 SIZE = (160, 120)
@@ -34,7 +35,8 @@ def moved(scene, scale=1, offset=(0, 0, 0)):
         "camera": {**place(scene["camera"]), "target": list(offset)},
         "objects": [{**place(keys), "scale": np.multiply(keys.get("scale", 1), scale).tolist()}
                     for keys in scene["objects"]],
-        "lights": [{**place(light), "intensity": light["intensity"] * scale ** 2} if "position" in light else light
+        "lights": [{**place(light), "intensity": light["intensity"] * scale ** 2}
+                   if "position" in light else light
                    for light in scene["lights"]],
     }
 
@@ -42,14 +44,16 @@ def moved(scene, scale=1, offset=(0, 0, 0)):
 def assert_matches_rays(render, scene, reach=2, some_shadow=True):
     light, hits = scene["lights"][0], rays.trace(scene)
     shadowed, facing = rays.is_shadowed(scene["objects"], light, hits), rays.facing(light, hits)
-    compared = rays.away_from_edges(rays.faces(scene, hits), shadowed, facing > 0, reach=reach) & (hits.index >= 0)
+    compared = rays.away_from_edges(rays.faces(scene, hits), shadowed, facing > 0,
+                                    reach=reach) & (hits.index >= 0)
     assert not some_shadow or (compared & shadowed & (facing > 0)).sum() > 15
     expected = np.minimum(rays.incoming(light, hits.point) * facing * ~shadowed, 1)
     errors = np.abs(linear(render(scene))[..., 0] - expected) - 0.04 * expected
     assert errors[compared].max() < 0.015, f"{(errors[compared] >= 0.015).sum()} pixels differ"
 
 
-@pytest.mark.parametrize("camera", [{}, {"projection": "orthographic", "view_height": 6}], ids=["fov", "ortho"])
+@pytest.mark.parametrize("camera", [{}, {"projection": "orthographic", "view_height": 6}],
+                         ids=["fov", "ortho"])
 @pytest.mark.parametrize("light", LIGHTS)
 def test_shadows_fall_where_rays_are_blocked(render, light, camera):
     assert_matches_rays(render, view(STILL_LIFE, (2, 5, 5), SIZE, camera, lights=[LIGHTS[light]]))
@@ -59,7 +63,8 @@ def test_shadows_fall_where_rays_are_blocked(render, light, camera):
                          ids=["tiny", "huge", "far from the origin"])
 @pytest.mark.parametrize("light", ["directional", "point", "spot"])
 def test_at_any_scale_and_place(render, light, scale, offset):
-    assert_matches_rays(render, moved(view(STILL_LIFE, (2, 5, 5), SIZE, lights=[LIGHTS[light]]), scale, offset))
+    assert_matches_rays(render,
+                        moved(view(STILL_LIFE, (2, 5, 5), SIZE, lights=[LIGHTS[light]]), scale, offset))
 
 
 @pytest.mark.parametrize("light", ["directional", "point"])
@@ -80,7 +85,8 @@ def test_a_caster_outside_the_view_casts_into_it(render, light):
 
 def test_a_point_light_casts_every_way(render):
     axes = np.concatenate([np.eye(3), -np.eye(3)])
-    walls = [matte("box", position=(3.5 * axis).tolist(), scale=(7 - 6 * abs(axis)).tolist()) for axis in axes]
+    walls = [matte("box", position=(3.5 * axis).tolist(), scale=(7 - 6 * abs(axis)).tolist())
+             for axis in axes]
     balls = [matte("sphere", position=(1.2 * rays.unit(way)).tolist(), scale=0.5)
              for way in [*axes, (1, 1, 1), (-1, -1, -1), (1, -1, 0), (-1, 0, 1)]]
     light = {"type": "point", "position": [0, 0, 0], "intensity": 7, "cast_shadow": True}
@@ -107,7 +113,8 @@ def test_a_floor_does_not_shade_itself(render, kind, elevation, softness):
 @pytest.mark.parametrize("softness", [0, 0.05, 0.3])
 @pytest.mark.parametrize("light", ["directional", "point", "spot"])
 def test_a_ball_does_not_shade_itself(render, light, softness):
-    scene = view([matte("sphere", scale=2)], (2, 1, 2.5), SIZE, lights=[{**LIGHTS[light], "shadow_softness": softness}])
+    scene = view([matte("sphere", scale=2)], (2, 1, 2.5), SIZE,
+                 lights=[{**LIGHTS[light], "shadow_softness": softness}])
     assert_matches_rays(render, scene, some_shadow=False)
 
 
@@ -138,7 +145,8 @@ def edge_profile(render, light, metres):
                                           ("point", 4), ("spot", 4)])
 def test_softness_is_the_width_of_the_edge_in_metres(render, kind, metres, pixels):
     light = {"type": kind, "cast_shadow": True, "shadow_softness": pixels * metres / 64}
-    light |= OVERHEAD_SUN if kind == "directional" else {"position": [0, 3 * metres, 0], "intensity": 9 * metres ** 2}
+    light |= OVERHEAD_SUN if kind == "directional" else {"position": [0, 3 * metres, 0],
+                                                         "intensity": 9 * metres ** 2}
     lit = edge_profile(render, light, metres)
     assert lit[:16].max() < 0.01 and lit[-16:].min() > 0.98 and np.diff(lit).min() > -0.02
     assert lit.sum() == pytest.approx(WIDTH / 2, abs=0.75 + pixels / 16)
@@ -147,7 +155,8 @@ def test_softness_is_the_width_of_the_edge_in_metres(render, kind, metres, pixel
 
 def under_a_roof(render, roof, floor=FLOOR, light=OVERHEAD_SUN):
     """The floor, seen from below a roof of 4 x 4 m."""
-    scene = view([floor, {"position": [0, 5, 0], "scale": 4, **roof}], (0, 3, 0), camera={"fov": 30}, lights=[light])
+    scene = view([floor, {"position": [0, 5, 0], "scale": 4, **roof}], (0, 3, 0), camera={"fov": 30},
+                 lights=[light])
     return render(scene)
 
 
@@ -170,20 +179,23 @@ def test_what_casts(render, roof, expected):
     assert_pixels(under_a_roof(render, roof), expected)
 
 
-@pytest.mark.parametrize("floor", [{**FLOOR, "receive_shadow": False}, {"children": [FLOOR], "receive_shadow": False}])
+@pytest.mark.parametrize("floor",
+                         [{**FLOOR, "receive_shadow": False}, {"children": [FLOOR], "receive_shadow": False}])
 def test_receive_shadow(render, floor):
     assert_pixels(under_a_roof(render, {"shape": "plane"}, floor), WHITE)
 
 
 def test_only_directional_lights_cast_by_default(render):
-    assert_pixels(under_a_roof(render, {"shape": "plane"}, light={**OVERHEAD_SUN, "cast_shadow": False}), WHITE)
+    assert_pixels(under_a_roof(render, {"shape": "plane"}, light={**OVERHEAD_SUN, "cast_shadow": False}),
+                  WHITE)
     for kind in "point", "spot":
         lamp = {"type": kind, "position": [0, 100, 0], "intensity": 1e4}
         assert_pixels(under_a_roof(render, {"shape": "plane"}, light=lamp), WHITE)
 
 
 @pytest.mark.parametrize("light", [OVERHEAD_SUN, *(
-    {"type": kind, "position": [0, 100, 0], "intensity": 1e4, "cast_shadow": True} for kind in ("point", "spot"))])
+    {"type": kind, "position": [0, 100, 0], "intensity": 1e4, "cast_shadow": True}
+    for kind in ("point", "spot"))])
 def test_a_cut_out_casts_a_cut_out_shadow(render, light):
     material = {"texture": png_uri([[WHITE, NOTHING]]), "texture_filter": "nearest"}
     picture = under_a_roof(render, {"shape": "plane", "material": material}, light=light)
@@ -205,7 +217,8 @@ def test_each_light_has_its_own_shadow(render):
 def test_the_most_shadow_maps_at_once(render):
     """Sixteen spots in a row, of which every other one has a roof under it."""
     places = np.arange(16) * 6 - 45
-    lights = [{"type": "spot", "position": [int(x), 10, 0], "intensity": 100, "inner_angle": 12, "outer_angle": 14,
+    lights = [{"type": "spot", "position": [int(x), 10, 0], "intensity": 100, "inner_angle": 12,
+               "outer_angle": 14,
                "cast_shadow": True} for x in places]
     roofs = [unseen_caster(position=[int(x), 5, 0], scale=[2, 0.1, 2]) for x in places[::2]]
     picture = render(from_above([FLOOR, *roofs], lights=lights))
@@ -225,9 +238,11 @@ def test_shadow_is_the_blocked_share_of_casting_light_by_luminance(render):
 
 
 @pytest.mark.parametrize("light", [{"type": "directional", "direction": [-1, -1, -1]},
-                                   {"type": "point", "position": [2, 2, 2], "intensity": 9, "cast_shadow": True}])
+                                   {"type": "point", "position": [2, 2, 2], "intensity": 9,
+                                    "cast_shadow": True}])
 def test_no_dark_line_shows_in_a_lit_corner(render, light):
-    walls = [matte("box", position=(-0.5 * axis).tolist(), scale=(20 - 19 * axis).tolist()) for axis in np.eye(3)]
+    walls = [matte("box", position=(-0.5 * axis).tolist(), scale=(20 - 19 * axis).tolist())
+             for axis in np.eye(3)]
     shadowed, clear = (render(view(walls, (3, 2, 4), SIZE, lights=[{**light, "cast_shadow": casts}]))
                        for casts in (True, False))
     assert_pixels(shadowed, clear, 8)

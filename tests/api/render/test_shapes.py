@@ -55,11 +55,13 @@ def test_surface_and_normals(render, shape, position):
                                                   ("capsule", 24, 48), ("torus", 48, 12), ("quad", 48, 48)])
 def test_size(render, shape, width, height):
     covered = render(close_up({"shape": shape}, (0, 0, 3), SIDE / 48))[..., 3] > 0
-    assert extent(covered) == ((SIDE - width) / 2, (SIDE - height) / 2, (SIDE + width) / 2, (SIDE + height) / 2)
+    assert extent(covered) == ((SIDE - width) / 2, (SIDE - height) / 2, (SIDE + width) / 2,
+                               (SIDE + height) / 2)
 
 
 def test_a_large_sphere_shows_no_facets(render):
-    scene = view([{"shape": "sphere"}], (0, 0, 3), (700, 700), {"projection": "orthographic", "view_height": 1.1})
+    scene = view([{"shape": "sphere"}], (0, 0, 3), (700, 700),
+                 {"projection": "orthographic", "view_height": 1.1})
     radius = np.hypot(*np.subtract(rays.pixel_centers(700, 700), 350))
     covered = render(in_pass(scene, "id")) > 0
     assert covered[radius < 350 / 1.1 - 0.5].all() and not covered[radius > 350 / 1.1 + 0.1].any()
@@ -67,7 +69,8 @@ def test_a_large_sphere_shows_no_facets(render):
 
 @pytest.mark.parametrize("shape, position", [
     ("plane", (0, 3, 0)), ("quad", (0, 0, 3)), ("box", (0, 3, 0)), ("box", (0, 0, 3)), ("box", (0, 0, -3)),
-    ("box", (3, 0, 0)), ("box", (-3, 0, 0)), ("sphere", (0, 0, 3)), ("cylinder", (0, 0, 3)), ("cylinder", (0, 3, 0)),
+    ("box", (3, 0, 0)), ("box", (-3, 0, 0)), ("sphere", (0, 0, 3)), ("cylinder", (0, 0, 3)),
+    ("cylinder", (0, 3, 0)),
     ("cone", (0, 0, 3)), ("capsule", (0, 0, 3)), ("torus", (0, 0, 3)),
 ])
 def test_a_texture_stands_upright_and_unmirrored(render, shape, position):
@@ -75,7 +78,8 @@ def test_a_texture_stands_upright_and_unmirrored(render, shape, position):
     assert_pixels(picture[[27, 36]][:, [24, 39]], QUARTERS, 0)
 
 
-@pytest.mark.parametrize("shape, behind", [("plane", (0, -3, 0)), ("quad", (0, 0, -3)), ("sphere", (0, 0, 0.1))])
+@pytest.mark.parametrize("shape, behind",
+                         [("plane", (0, -3, 0)), ("quad", (0, 0, -3)), ("sphere", (0, 0, 0.1))])
 def test_back_faces_show_only_when_double_sided(render, shape, behind):
     headlight = [{"type": "directional", "direction": [-x for x in behind], "cast_shadow": False}]
     for double_sided, expected in (False, [0, 0, 0, 0]), (True, WHITE):
@@ -109,7 +113,8 @@ def test_mesh_colors_mix_in_linear_light(render):
 
 @pytest.mark.parametrize("alpha_mode", ["blend", None])
 def test_mesh_colors_may_have_alpha(render, alpha_mode):
-    keys = {"mesh": {**SQUARE, "colors": [1, 0, 0, 0.4] * 4}, "material": {"type": "unlit", "alpha_mode": alpha_mode}}
+    keys = {"mesh": {**SQUARE, "colors": [1, 0, 0, 0.4] * 4},
+            "material": {"type": "unlit", "alpha_mode": alpha_mode}}
     assert_pixels(render(close_up(keys, (0, 0, 3))), [*RED[:3], 102])
 
 
@@ -132,7 +137,8 @@ def test_a_mesh_without_normals_is_flat_shaded(render, scale):
 
 def test_a_mesh_may_have_more_than_65536_vertices(render):
     padding = 70000
-    mesh = {"positions": [0] * 3 * padding + SQUARE["positions"], "indices": [padding + i for i in SQUARE["indices"]]}
+    mesh = {"positions": [0] * 3 * padding + SQUARE["positions"],
+            "indices": [padding + i for i in SQUARE["indices"]]}
     assert_pixels(render(close_up({"mesh": mesh, "material": {"type": "unlit"}}, (0, 0, 3))), WHITE, 0)
 
 

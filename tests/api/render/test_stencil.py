@@ -10,7 +10,8 @@ from support.surfaces import BLACK, LEFT, WHITE, WHOLE, assert_pixels, in_pass, 
 STORED = np.array([0, 1, 4, 5, 6, 85, 126, 127])
 COLUMN = WIDTH // len(STORED)
 COMPARISONS = {
-    "never": lambda ref, stored: stored < 0, "less": operator.lt, "less_equal": operator.le, "equal": operator.eq,
+    "never": lambda ref, stored: stored < 0, "less": operator.lt, "less_equal": operator.le,
+    "equal": operator.eq,
     "not_equal": operator.ne, "greater_equal": operator.ge, "greater": operator.gt,
     "always": lambda ref, stored: stored >= 0,
 }
@@ -84,7 +85,8 @@ def test_the_buffer_starts_each_frame_at_0(render):
 @pytest.mark.parametrize("window", [{"type": "unlit", "color_write": False}, {"type": "occluder"},
                                     {"type": "shadow_catcher"}])
 def test_a_portal_cuts_every_pass(render, window):
-    portal = sheet(LEFT, 5, None, queue=1000, depth_write=False, stencil={"ref": 1, "pass": "replace"}, **window)
+    portal = sheet(LEFT, 5, None, queue=1000, depth_write=False, stencil={"ref": 1, "pass": "replace"},
+                   **window)
     scene = flat_scene([sheet(stencil={"ref": 1, "compare": "equal"}), portal])
     assert render(scene)[30, [20, 70]].tolist() == [WHITE, BLACK]
     assert render(in_pass(scene, "id"))[30, [20, 70]].tolist() == [1, 0]

@@ -66,7 +66,8 @@ def test_a_mirrored_box_is_lit_from_outside(render):
 
 
 def test_a_flattened_shape_is_still_lit(render):
-    scene = view([matte("cylinder", scale=[9, 0, 9])], (0, 3, 1), lights=[{"type": "directional", "direction": [0, -1, 0]}])
+    scene = view([matte("cylinder", scale=[9, 0, 9])], (0, 3, 1),
+                 lights=[{"type": "directional", "direction": [0, -1, 0]}])
     assert_pixels(render(scene), WHITE)
 
 
