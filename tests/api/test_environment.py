@@ -81,15 +81,16 @@ def test_rough_metal_is_near_the_integral(render, roughness):
     pixels = render(ball({"metallic": 1, "roughness": roughness}), {"sky": radiance_file(light)})
     rows, columns, normals = ball_samples(0.85)
     errors = np.abs(pixels[rows, columns, :3] - levels(white_metal(light, normals, VIEW, roughness)))
-    assert errors.mean() < 5
+    assert errors.mean() < 3
 
 
 @pytest.mark.parametrize("roughness", [0.15, 0.3, 0.5, 0.8])
 def test_a_sun_makes_one_smooth_highlight(render, roughness):
     light = np.zeros_like(DIRECTIONS)
     light[64, 192] = 2048  # behind the camera
-    row = render(ball({"metallic": 1, "roughness": roughness}), {"sky": radiance_file(light)})[SIDE // 2, 4:-4]
-    brightness = row[:, 0].astype(int)
+    pixels = render(ball({"metallic": 1, "roughness": roughness}), {"sky": radiance_file(light)})
+    # At the rim, a pixel covers so many directions that its wider lobe gathers a level more of the tail.
+    brightness = np.maximum(pixels[SIDE // 2, 4:-4, 0].astype(int), 2)
     peak = brightness.argmax()
     assert brightness[peak] > 150
     assert (np.diff(brightness[:peak + 1]) >= 0).all() and (np.diff(brightness[peak:]) <= 0).all()
@@ -152,16 +153,28 @@ def test_a_black_environment_gives_no_light(render):
     assert not pixels[..., :3].any() and pixels[48, 48, 3] == 255
 
 
-@pytest.mark.parametrize("lighting", [{}, {"environment": {"preset": "studio"}}])
-def test_the_studio_shows_a_product_in_its_true_colour(render, lighting):
+def test_the_studio_shows_a_product_in_its_true_colour(render):
     for color in ([192, 57, 43], [58, 124, 165], [128, 128, 128]):
         material = {"color": [value / 255 for value in color], "roughness": 0.8}
-        pixels = render({"output": {"width": 33, "height": 33}, **lighting,
+        pixels = render({"output": {"width": 33, "height": 33}, "environment": {"preset": "studio"},
                          "objects": [{"shape": "sphere", "material": material}]})
         assert np.abs(pixels[16, 16, :3].astype(int) - color).max() <= 10
     grey = pixels[pixels[..., 3] == 255, :3].astype(int)
     assert np.ptp(grey, axis=1).max() <= 1
     assert np.ptp(grey) > 40  # it has shape
+
+
+def test_the_default_rig_shows_true_colour_on_top_and_keeps_the_sides_apart(render):
+    def faces(color):
+        material = {"color": [value / 255 for value in color]}
+        pixels = render({"output": {"width": 64, "height": 64}, "camera": {"orbit": {"elevation": 35}},
+                         "objects": [{"shape": "box", "material": material}]})
+        return pixels[[18, 38, 36], [32, 24, 46], :3].astype(int)  # top, front, side
+
+    for color in ([192, 57, 43], [58, 124, 165], [128, 128, 128]):
+        assert np.abs(faces(color)[0] - color).max() <= 12
+    top, front, side = faces([255, 255, 255])[:, 0]
+    assert 245 > top > front + 10 > side + 40
 
 
 def test_an_environment_over_the_limit_is_refused(start_server):

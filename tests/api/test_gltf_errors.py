@@ -48,7 +48,8 @@ def test_the_unedited_model_renders(render):
     "/accessors/0/bufferView", "/accessors/0/componentType", "/bufferViews/0/buffer", "/skins/0/joints/1",
     "/skins/0/inverseBindMatrices", "/materials/0/pbrMetallicRoughness/baseColorTexture/index",
     "/textures/0/source", "/textures/0/sampler", "/images/0/bufferView", "/samplers/0/wrapS",
-    "/animations/0/channels/0/sampler", "/animations/0/channels/0/target/node", "/animations/0/samplers/0/input",
+    "/animations/0/channels/0/sampler", "/animations/0/channels/0/target/node",
+    "/animations/0/samplers/0/input",
 ])
 def test_every_index_is_checked(server, pointer):
     for value in (99, -1, 0.5, 2 ** 32, 1e30, "0"):

@@ -1,10 +1,14 @@
 """The forms that a model comes in, the files beside it, and the cache."""
 import json
 import os
+import time
+from pathlib import Path
 from urllib.parse import quote
 
+import numpy as np
 import pytest
 
+from support import wait_until
 from support.gltf import CORNERS, UVS, Gltf, flat_view, square
 from support.pictures import data_uri, encode
 
@@ -15,7 +19,8 @@ def separate(buffer_uri, image_uri):
     """The document of a textured square, and its buffer, which starts with the positions."""
     model = Gltf()
     texture = {"index": model.add("textures", source=model.add("images", uri=image_uri))}
-    model.root(mesh=model.mesh({"POSITION": CORNERS, "TEXCOORD_0": UVS}, material=model.unlit(texture=texture)))
+    attributes = {"POSITION": CORNERS, "TEXCOORD_0": UVS}
+    model.root(mesh=model.mesh(attributes, material=model.unlit(texture=texture)))
     return json.dumps(model.document(uri=buffer_uri), ensure_ascii=False).encode(), model.data
 
 
@@ -92,3 +97,25 @@ def test_an_optional_extension_warns_every_time(server):
         reply = server.post("/v1/render", flat_view(model))
         assert (reply.pixels() == RED).all()
         assert len(reply.warnings) == 1 and "ACME_sparkle" in reply.warnings[0]
+
+
+@pytest.mark.parametrize("source", ["folder", "upload", "part"])
+def test_a_warm_request_neither_reads_nor_decodes_again(server, folder, source):
+    model = Gltf()
+    noise = model.texture(np.random.default_rng(0).integers(0, 256, (512, 512, 3)))
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=model.unlit(texture=noise)))
+    path = folder / "m.glb"
+    path.write_bytes(model.glb())
+    wait_until(lambda: time.time() > path.stat().st_ctime + 0.1, "the file's time to be trusted")
+    reference = {"folder": f"{folder.name}/m.glb", "upload": server.upload(path), "part": "m"}[source]
+
+    def cost():
+        [worker] = server.worker_pids()
+        server.render(flat_view(reference), {"m": path} if source == "part" else None)
+        bytes_read = int(Path(f"/proc/{worker}/io").read_text().split()[1])
+        return np.array([server.metrics()["blitd_cache_misses_total"], bytes_read])
+
+    cold = cost()
+    misses, bytes_read = cost() - cold
+    assert misses == 0
+    assert source == "part" or bytes_read < 10_000

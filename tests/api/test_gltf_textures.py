@@ -14,7 +14,8 @@ TILES = [[RED, GREEN], [BLUE, WHITE]]
 def tiled(info=None, attributes=None, **sampler):
     model = Gltf()
     texture = {**model.texture(TILES, **sampler), **(info or {})}
-    model.root(mesh=model.mesh({"TEXCOORD_0": UVS, **(attributes or {})}, material=model.unlit(texture=texture)))
+    attributes = {"TEXCOORD_0": UVS, **(attributes or {})}
+    model.root(mesh=model.mesh(attributes, material=model.unlit(texture=texture)))
     return model
 
 
@@ -83,7 +84,8 @@ def test_variants(server, render):
     model = square()
     model.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "plain"}, {"name": "sky"}]}}
     mappings = [{"material": model.unlit((0, 0, 1, 1)), "variants": [1]}]
-    model.json["meshes"][0]["primitives"][0]["extensions"] = {"KHR_materials_variants": {"mappings": mappings}}
+    [primitive] = model.json["meshes"][0]["primitives"]
+    primitive["extensions"] = {"KHR_materials_variants": {"mappings": mappings}}
     chosen = [quarters(render, model, variant=variant)[0][0] for variant in (None, "sky", "plain")]
     assert chosen == [RED, BLUE, RED]
     assert "sky" in server.errors(flat_view(model, variant="sea"))["/objects/0/variant"]
@@ -98,3 +100,23 @@ def test_overrides_by_name_or_index_win_and_leave_the_cached_model_alone(render)
     assert quarters(render, model, material=green, materials={"right": {"color": "#00f"}})[0] == [GREEN, BLUE]
     assert quarters(render, model, materials={"0": green})[0] == [GREEN, RED]
     assert quarters(render, model)[0] == [RED, RED]
+
+
+@pytest.mark.parametrize("size", [(64, 64), (50, 37), (256, 1)])
+def test_mipmaps_average_light_and_alpha(render, size):
+    stripes = np.tile([[255, 0, 77, 255], [0, 255, 77, 51]], (size[1], size[0] // 2, 1))
+    model = Gltf()
+    material = model.unlit(texture=model.texture(stripes, minFilter=9987), alphaMode="BLEND")
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
+    assert np.abs(render(flat_view(model, size=4)).astype(int) - [188, 188, 77, 153]).max() <= 1
+
+
+def test_a_damaged_image_among_several_is_named(server):
+    model = Gltf()
+    textures = [model.texture([[[index, 0, 0]]]) for index in range(5)]
+    model.json["images"][2]["bufferView"] = model.view(encode([[[1, 2, 3]]])[:45])
+    pbr = {"baseColorTexture": textures[0], "metallicRoughnessTexture": textures[1]}
+    material = model.add("materials", pbrMetallicRoughness=pbr, normalTexture=textures[2],
+                         occlusionTexture=textures[3], emissiveTexture=textures[4], emissiveFactor=[1, 1, 1])
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
+    assert "/images/2: the PNG cannot be read" in server.errors(flat_view(model))["/objects/0/model"]

@@ -7,7 +7,7 @@ def radiance_file(light):
     light = np.asarray(light, float)
     _, exponents = np.frexp(light.max(axis=2, keepdims=True) * 1.004)
     mantissas = np.floor(np.ldexp(light, 8 - exponents))
-    pixels = np.concatenate([mantissas, np.where(mantissas.any(axis=2, keepdims=True), exponents + 128, 0)], 2)
+    pixels = np.dstack([mantissas, np.where(mantissas.any(axis=2, keepdims=True), exponents + 128, 0)])
     header = f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {light.shape[0]} +X {light.shape[1]}\n"
     return header.encode() + pixels.astype(np.uint8).tobytes()
 
@@ -15,8 +15,8 @@ def radiance_file(light):
 def texel_directions(width):
     """The direction and the solid angle of each texel of an equirectangular picture."""
     step = 2 * np.pi / width
-    polar, azimuth = np.meshgrid((np.arange(width // 2) + 0.5) * step, (np.arange(width) + 0.5) * step - np.pi,
-                                 indexing="ij")
+    polar, azimuth = np.meshgrid((np.arange(width // 2) + 0.5) * step,
+                                 (np.arange(width) + 0.5) * step - np.pi, indexing="ij")
     ring = np.sin(polar)
     return np.stack([ring * np.cos(azimuth), np.cos(polar), ring * np.sin(azimuth)], -1), ring * step * step
 

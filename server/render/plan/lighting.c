@@ -8,8 +8,8 @@
 #include "render/environment.h"
 
 // With neither lights nor an environment, a scene gets the studio, dimmed to make room for a key light.
-#define DEFAULT_STUDIO_INTENSITY 0.52f
-#define KEY_INTENSITY 0.55f
+#define DEFAULT_STUDIO_INTENSITY 0.54f
+#define KEY_INTENSITY 0.57f
 #define KEY_DIRECTION ((vec3s){{0.7f, -1, -0.55f}})
 #define KEY_SOFTNESS_SHARE 0.012f // of the view's height at its target
 

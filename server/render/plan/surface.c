@@ -89,6 +89,33 @@ static bool type_uses_slot(MaterialType type, TextureSlot slot)
     return type == MATERIAL_STANDARD || slot == SLOT_BASE_COLOR;
 }
 
+// A texture whose layer is switched off is never decoded.
+static bool slot_matters(const Material *material, TextureSlot slot)
+{
+    switch (slot) {
+    case SLOT_EMISSIVE:
+        return glms_vec3_max(material->emissive) > 0;
+    case SLOT_CLEARCOAT:
+    case SLOT_CLEARCOAT_ROUGHNESS:
+    case SLOT_CLEARCOAT_NORMAL:
+        return material->clearcoat > 0;
+    case SLOT_SHEEN_COLOR:
+    case SLOT_SHEEN_ROUGHNESS:
+        return glms_vec3_max(material->sheen_color) > 0;
+    case SLOT_TRANSMISSION:
+        return material->transmission > 0;
+    case SLOT_THICKNESS:
+        return material->transmission > 0 && material->thickness > 0;
+    case SLOT_IRIDESCENCE:
+    case SLOT_IRIDESCENCE_THICKNESS:
+        return material->iridescence > 0;
+    case SLOT_ANISOTROPY:
+        return material->anisotropy > 0;
+    default:
+        return true;
+    }
+}
+
 static TextureKind slot_kind(TextureSlot slot, bool alpha_shows)
 {
     if (slot == SLOT_BASE_COLOR)
@@ -112,7 +139,7 @@ static void override_sampling(const SurfaceSource *source, TextureUse *use)
     if (GIVER(source, texture_filter)) {
         bool is_nearest = GIVER(source, texture_filter)->texture_filter == FILTER_NEAREST;
         use->sampler.magnify_nearest = use->sampler.minify_nearest = is_nearest;
-        use->sampler.mipmap = is_nearest ? MIPMAP_NONE : MIPMAP_LINEAR;
+        use->sampler.mipmap = MIPMAP_LINEAR;
     }
 }
 
@@ -134,7 +161,8 @@ static bool load_textures(RenderContext *context, const SurfaceSource *source, S
                                 .uv_x = {{1, 0}},
                                 .uv_y = {{0, 1}}};
         }
-        use->present = use->present && type_uses_slot(surface->type, slot);
+        use->present =
+            use->present && type_uses_slot(surface->type, slot) && (ref || slot_matters(material, slot));
         if (!use->present)
             continue;
         TextureKind kind = slot_kind(slot, alpha_shows);

@@ -46,5 +46,6 @@ vec3 mirrored_surroundings(vec3 normal, float roughness, vec3 matte_light)
     float alpha = roughness * roughness, slant = (1.0 - view_cosine(normal)) * (1.0 - alpha);
     float lean = alpha * (alpha + slant);
     vec3 direction = normalize(mix(reflect(-g_view, normal), normal, lean));
-    return mix(surrounding_specular(direction, roughness * (1.0 - 0.7 * slant)), matte_light, 0.85 * lean);
+    vec3 glossy_light = surrounding_specular(direction, roughness * (1.0 - 0.7 * slant));
+    return mix(glossy_light, matte_light, lean * min(1.3 * roughness, 1.0));
 }

@@ -76,7 +76,7 @@ const FITS = [
     `indirectSpecular = singleScattering + multiScattering;
      float alpha = pow2(material.roughness);
      float lean = alpha * mix(1.0 - saturate(dot(geometryNormal, geometryViewDir)), 1.0, alpha);
-     indirectSpecular *= mix(radiance, cosineWeightedIrradiance, 0.85 * lean);`,
+     indirectSpecular *= mix(radiance, cosineWeightedIrradiance, lean * min(1.3 * material.roughness, 1.0));`,
   ],
 ];
 
