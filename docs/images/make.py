@@ -3,7 +3,7 @@
 
     docs/images/make.py [SCENE or EFFECT ...]
 
-The preview page's screenshot needs a browser: see tests/system/preview_screenshot.py.
+The preview page's screenshot needs a browser: tests/system/preview_screenshot.py takes it.
 """
 import io
 import json

@@ -9,7 +9,8 @@
 // In sigmas. Further out, the weight is less than one 8-bit level of white on black.
 #define REACH 3.5f
 
-static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Picture *source, PictureGrid grid)
+static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Picture *source,
+                               PictureGrid grid)
 {
     EffectPass *pass = plan_pass(plan, function, grid);
     pass->library = "gaussian";

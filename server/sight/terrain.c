@@ -47,7 +47,8 @@ typedef struct {
     double *rises;    // of each cell in the line being crossed, and of one more
 } Fan;
 
-static void hide_below_horizons(const Lookout *lookout, const Fan *fan, int line, double depth, CellSet *clear)
+static void hide_below_horizons(const Lookout *lookout, const Fan *fan, int line, double depth,
+                                CellSet *clear)
 {
     Run across = lookout->window[!fan->axis];
     double eye = lookout->eye[!fan->axis], per_depth = 1 / depth;
@@ -55,7 +56,8 @@ static void hide_below_horizons(const Lookout *lookout, const Fan *fan, int line
     int last = (int)CLAMP(floor(eye + depth), across.first - 1, across.last);
     for (int cell = first; cell <= last; cell++) {
         int ray = (int)(((cell - eye) * per_depth + 1) * fan->half + 0.5);
-        if (fan->rises[cell] + lookout->target_level * per_depth < fan->horizons[CLAMP(ray, 0, 2 * fan->half)])
+        if (fan->rises[cell] + lookout->target_level * per_depth <
+            fan->horizons[CLAMP(ray, 0, 2 * fan->half)])
             cells_put(clear, fan->axis == 0 ? line : cell, fan->axis == 0 ? cell : line, false);
     }
 }
@@ -66,7 +68,8 @@ static void cross_line(const Lookout *lookout, const Fan *fan, int line, double 
     double eye = lookout->eye[!fan->axis], per_depth = 1 / depth;
     double first = CLAMP(eye - depth, 0, end), last = CLAMP(eye + depth, 0, end);
     for (int cell = (int)first; cell <= (int)last + 1; cell++)
-        fan->rises[cell] = (level_at(lookout, fan->axis, line, MIN(cell, end)) - lookout->eye_level) * per_depth;
+        fan->rises[cell] =
+            (level_at(lookout, fan->axis, line, MIN(cell, end)) - lookout->eye_level) * per_depth;
     hide_below_horizons(lookout, fan, line, depth, clear);
 
     double spacing = depth / fan->half;

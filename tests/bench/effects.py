@@ -39,7 +39,8 @@ def frame_ms(scene: Json, frames: int) -> float:
 
 
 def chosen_effects(names: list[str]) -> list[Json]:
-    schema = json.loads(subprocess.run([BLITD, "reference", "schema"], capture_output=True, check=True).stdout)
+    schema = json.loads(subprocess.run([BLITD, "reference", "schema"], capture_output=True,
+                                       check=True).stdout)
     examples = {name.removesuffix("_effect"): entry["examples"][0]
                 for name, entry in schema["$defs"].items() if name.endswith("_effect")}
     return [examples.get(name) or json.loads(name) for name in names] or [*examples.values(), *SIGMAS]

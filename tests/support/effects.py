@@ -84,7 +84,7 @@ def recolored(pixels, change):
 
 def assert_close(picture, expected, tolerance=1, where=...):
     errors = difference(picture, np.rint(expected))[where]
-    assert errors.max() <= tolerance, f"off by {errors.max()} at {np.unravel_index(errors.argmax(), errors.shape)}"
+    assert errors.max() <= tolerance, f"off by {errors.max()}"
 
 
 def sample(light, x, y):

@@ -168,7 +168,8 @@ def test_drags_ask_for_small_frames_one_at_a_time_and_the_newest_wins(page):
     assert page.script("return window.mostInFlight") == 1
 
 
-@pytest.mark.parametrize("place", [{"mask": {"shapes": [{"type": "rect", **RIGHT_HALF}]}}, {"rect": RIGHT_HALF}],
+@pytest.mark.parametrize("place",
+                         [{"mask": {"shapes": [{"type": "rect", **RIGHT_HALF}]}}, {"rect": RIGHT_HALF}],
                          ids=["mask", "rect"])
 def test_small_frames_scale_what_is_measured_in_pixels(page, place):
     page.type({**json.loads(BOX), "effects": [{"type": "overlay", "color": "#00ff00", **place}]})
@@ -217,7 +218,8 @@ def test_the_effect_panel_edits_the_stack(page, render):
 def test_switching_a_mode_drops_the_keys_of_the_old_one(page):
     page.type(SMALL | {"effects": [{"type": "fog", "start": 1, "end": 9}]})
     page.set_input("select[aria-label=Mode]", "exponential")
-    assert page.errors() == {}
+    assert page.scene["effects"] == [{"type": "fog", "mode": "exponential"}]
+    assert page.find_all("[aria-label=Start]") == []
     page.set_input("[type=number][aria-label=Density]", 0.5)
     assert page.scene["effects"][0]["density"] == 0.5 and page.errors() == {}
 

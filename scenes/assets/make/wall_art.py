@@ -66,7 +66,8 @@ def scorch() -> Array:
     radius, turn = np.hypot(across, down), np.arctan2(down, across) / (2 * np.pi) + 0.5
     rays = noise(360, 1, 9, 0.45)[0][(turn * 359).astype(int)]
     soot = (1.5 - radius * (1.85 + 0.2 * rays) + 0.14 * noise(256, 256, 10)).clip(0, 1)
-    return np.dstack([np.full((256, 256, 3), (16, 13, 12)), 253 * soot * (2 - soot) * ((1 - radius) * 6).clip(0, 1)])
+    return np.dstack([np.full((256, 256, 3), (16, 13, 12)),
+                      253 * soot * (2 - soot) * ((1 - radius) * 6).clip(0, 1)])
 
 
 def make(folder: Path) -> None:

@@ -17,26 +17,26 @@ static const Field fields[] = {
     {FIELD(Fog, mode, FIELD_ENUM), "\"linear\"", .names = modes, .help = "How the fog thickens with depth."},
     {FIELD(Fog, color, FIELD_COLOR), "\"#fff\"",
      .help = "The fog's colour. Its alpha is the most that it hides."},
-    {FIELD(Fog, start, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres",
-     .help = "Linear: where the fog begins. By default, a little before what the camera aims at."},
-    {FIELD(Fog, end, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres",
-     .help = "Linear: where it hides everything. By default, well behind what the camera aims at."},
+    {FIELD(Fog, start, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres", .only_for = VARIANT(FOG_LINEAR),
+     .help = "Where the fog begins. By default, a little before what the camera aims at."},
+    {FIELD(Fog, end, FIELD_NUMBER), RANGE(-1e9, 1e9), .unit = "metres", .only_for = VARIANT(FOG_LINEAR),
+     .help = "Where it hides everything. By default, well behind what the camera aims at."},
     {FIELD(Fog, density, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre",
-     .help = "Exponential modes and height: its thickness. By default, 0.4 over the camera's distance."},
-    {FIELD(Fog, threshold, FIELD_NUMBER), "0.5", RANGE(0, 1),
-     .help = "Threshold: the share of `camera.far` at which the fog begins."},
-    {FIELD(Fog, multiplier, FIELD_NUMBER), "1", RANGE(0, 1e6), .help = "Threshold: how fast it thickens."},
+     .only_for = VARIANT(FOG_EXPONENTIAL) | VARIANT(FOG_EXPONENTIAL_SQUARED) | VARIANT(FOG_HEIGHT),
+     .help = "Its thickness. By default, 0.4 over the camera's distance."},
+    {FIELD(Fog, threshold, FIELD_NUMBER), "0.5", RANGE(0, 1), .only_for = VARIANT(FOG_THRESHOLD),
+     .help = "The share of `camera.far` at which the fog begins."},
+    {FIELD(Fog, multiplier, FIELD_NUMBER), "1", RANGE(0, 1e6), .only_for = VARIANT(FOG_THRESHOLD),
+     .help = "How fast it thickens."},
     {FIELD(Fog, height, FIELD_NUMBER), "0", RANGE(-1e9, 1e9), .unit = "metres",
-     .help = "Height: the y at which the fog has `density`."},
-    {FIELD(Fog, falloff, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre",
-     .help = "Height: how fast it thins upward. By default, it fills the lower part of the view."},
+     .only_for = VARIANT(FOG_HEIGHT), .help = "The y at which the fog has `density`."},
+    {FIELD(Fog, falloff, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre", .only_for = VARIANT(FOG_HEIGHT),
+     .help = "How fast it thins upward. By default, it fills the lower part of the view."},
     {FIELD(Fog, radial, FIELD_BOOL), "false",
      .help = "Measures distance from the camera instead of view depth."},
     {FIELD(Fog, affect_background, FIELD_BOOL), "true",
      .help = "Fogs the background as if it were infinitely far. False spares it."},
 };
-
-extern const EffectDescriptor fog_effect;
 
 static void check(const void *settings, Problem *problem)
 {
@@ -44,26 +44,15 @@ static void check(const void *settings, Problem *problem)
     if (GIVEN(fog, start) && GIVEN(fog, end) && fog->end <= fog->start)
         place_fail(key_place(&fog->origin, "end", problem), "must be greater than \"start\" (%g)",
                    fog->start);
-
-    // Only a warning, so that a mode can be tried out without taking the others' keys away.
-    bool is_linear = fog->mode == FOG_LINEAR, is_threshold = fog->mode == FOG_THRESHOLD,
-         is_height = fog->mode == FOG_HEIGHT;
-    const struct {
-        const char *key;
-        bool is_used;
-    } keys[] = {
-        {"start", is_linear},        {"end", is_linear},           {"density", !is_linear && !is_threshold},
-        {"threshold", is_threshold}, {"multiplier", is_threshold}, {"height", is_height},
-        {"falloff", is_height}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (!keys[i].is_used &&
-            origin_has(&fog->origin, field_find(fog_effect.settings, keys[i].key)->offset))
-            place_warn(key_place(&fog->origin, keys[i].key, problem), "%s fog does not use \"%s\"",
-                       modes[fog->mode], keys[i].key);
 }
 
-static const FieldTable table = {"fog", "Mixes toward a colour with depth, and leaves alpha alone.",
-                                 FIELDS(Fog, fields), .check = check};
+// Keys of other modes only get a warning, so that a mode can be tried without taking them away.
+static const FieldTable table = {"fog",
+                                 "Mixes toward a colour with depth, and leaves alpha alone.",
+                                 FIELDS(Fog, fields),
+                                 .variant_key = "mode",
+                                 .tolerates_other_variants = true,
+                                 .check = check};
 
 static void plan_linear(EffectPlan *plan, const Fog *fog)
 {

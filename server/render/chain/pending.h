@@ -11,7 +11,7 @@ typedef struct {
     Target *source;
     bool needs_fxaa;
     bool spares_photo; // FXAA keeps off the background, which it tells by the depth
-    bool needs_alpha; // the source may hold added light that its alpha does not cover
+    bool needs_alpha;  // the source may hold added light that its alpha does not cover
     size_t count;
     EffectPlan *plans[MOST_FUSED_EFFECTS];
     PictureSet pictures[MOST_FUSED_EFFECTS];

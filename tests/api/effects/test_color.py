@@ -2,7 +2,8 @@
 import numpy as np
 import pytest
 
-from support.effects import (HEIGHT, LUMINANCE, WIDTH, X, Y, assert_close, blocks, card, flat_scene, photo_scene,
+from support.effects import (HEIGHT, LUMINANCE, WIDTH, X, Y, assert_close, blocks, card, flat_scene,
+                             photo_scene,
                              plain, recolored, smoothstep)
 from support.pictures import data_uri, difference, png_uri
 
@@ -22,10 +23,12 @@ def aces(light):
     to_aces = [[0.59719, 0.35458, 0.04823], [0.07600, 0.90834, 0.01566], [0.02840, 0.13383, 0.83777]]
     to_srgb = [[1.60475, -0.53108, -0.07367], [-0.10208, 1.10813, -0.00605], [-0.00327, -0.07276, 1.07602]]
     x = light / 0.6 @ np.transpose(to_aces)
-    return (x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081) @ np.transpose(to_srgb)
+    fitted = (x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.432951) + 0.238081)
+    return fitted @ np.transpose(to_srgb)
 
 
-@pytest.mark.parametrize("mode, curve", [("neutral", neutral), ("aces", aces), ("reinhard", lambda x: x / (1 + x))])
+@pytest.mark.parametrize("mode, curve",
+                         [("neutral", neutral), ("aces", aces), ("reinhard", lambda x: x / (1 + x))])
 def test_tone_map(render, mode, curve):
     picture = render(photo_scene(PHOTO, {"type": "tone_map", "mode": mode, "exposure": 1.5}))
     assert_close(picture, recolored(PHOTO, lambda light: curve(light * 2 ** 1.5)), 2)
@@ -38,7 +41,8 @@ def test_tone_map_takes_the_place_of_the_cameras(render, mode):
     lights = [{"type": "ambient", "intensity": 4}]
     by_camera = flat_scene([wall], lights=lights)
     by_camera["camera"]["tone_mapping"] = mode
-    assert_close(render(flat_scene([wall], {"type": "tone_map", "mode": mode}, lights=lights)), render(by_camera))
+    assert_close(render(flat_scene([wall], {"type": "tone_map", "mode": mode}, lights=lights)),
+                 render(by_camera))
 
 
 def balanced(*stops):
@@ -73,7 +77,8 @@ def test_vignette(render):
 
 
 def grain(render, time=0, **keys):
-    picture = render(photo_scene(plain(137, 137, 137, 200), {"type": "grain", "intensity": 0.2, **keys}, time=time))
+    picture = render(photo_scene(plain(137, 137, 137, 200), {"type": "grain", "intensity": 0.2, **keys},
+                                 time=time))
     assert (picture[..., 3] == 200).all()
     return picture
 
@@ -128,11 +133,13 @@ def test_lut_with_curves_and_with_a_shaper(render):
     curves = np.linspace(0, 1, 1000)[:, None] ** [2, 1, 3]
     assert_close(through_lut(render, "LUT_1D_SIZE 1000", curves), 255 * VALUES ** [2, 1, 3])
     both = np.concatenate([curves, lattice(3, lambda rgb: 1 - rgb)])
-    assert_close(through_lut(render, "LUT_1D_SIZE 1000\r\nLUT_3D_SIZE 3", both), 255 - 255 * VALUES ** [2, 1, 3])
+    assert_close(through_lut(render, "LUT_1D_SIZE 1000\r\nLUT_3D_SIZE 3", both),
+                 255 - 255 * VALUES ** [2, 1, 3])
 
 
 def test_a_broken_lut_is_reported_once(server):
-    reply = server.post("/v1/render", photo_scene(PHOTO, {"type": "lut", "file": data_uri(b"LUT_3D_SIZE 2\n0 0 0\n")}))
+    reply = server.post("/v1/render",
+                        photo_scene(PHOTO, {"type": "lut", "file": data_uri(b"LUT_3D_SIZE 2\n0 0 0\n")}))
     assert [error["pointer"] for error in reply.json()["errors"]] == ["/effects/0/file"]
 
 
@@ -156,13 +163,15 @@ def test_overlay_composites_as_css_does(render, blend):
     else:
         rgb = above * ((1 - below) * over + below * BLENDS[blend](under, over)) + (1 - above) * below * under
         alpha = above + below * (1 - above)
-    picture = render(photo_scene(PHOTO, {"type": "overlay", "image": png_uri(layer), "opacity": 0.8, "blend": blend}))
+    picture = render(photo_scene(PHOTO, {"type": "overlay", "image": png_uri(layer), "opacity": 0.8,
+                                         "blend": blend}))
     assert_close(picture, 255 * np.dstack([rgb / alpha, alpha]))
 
 
 def test_overlay_puts_an_image_in_its_rect_exactly(render):
     photo, logo = blocks(), blocks(seed=3, side=1, shape=(20, 30))
-    picture = render(photo_scene(photo, {"type": "overlay", "image": png_uri(logo), "rect": {"min": [80, -5], "max": [110, 15]}}))
+    picture = render(photo_scene(photo, {"type": "overlay", "image": png_uri(logo),
+                                         "rect": {"min": [80, -5], "max": [110, 15]}}))
     photo[:15, 80:] = logo[5:, :16]
     assert_close(picture, photo, 0)
 

@@ -59,4 +59,5 @@ def test_the_shadow_has_the_same_holes(render):
 
 def test_changing_the_amount_compiles_nothing(server):
     server.render(dissolving(amount=0.3))
-    assert [counted(server, "programs_compiled", dissolving(amount=amount)) for amount in (0, 0.6, 1)] == [0] * 3
+    for amount in (0, 0.6, 1):
+        assert counted(server, "programs_compiled", dissolving(amount=amount)) == 0

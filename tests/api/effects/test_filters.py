@@ -69,7 +69,8 @@ def test_chromatic_aberration(render):
     expected = light.copy()
     expected[..., 0] = sample(light, X - DX * stretch, Y - DY * stretch)[..., 0]
     expected[..., 2] = sample(light, X + DX * stretch, Y + DY * stretch)[..., 2]
-    assert_close(render(photo_scene(photo, {"type": "chromatic_aberration", "amount": 5})), bytes_of(expected), 2)
+    assert_close(render(photo_scene(photo, {"type": "chromatic_aberration", "amount": 5})),
+                 bytes_of(expected), 2)
 
 
 @pytest.mark.parametrize("amount, zoom, tightest", [(0.4, 1, 1), (-0.25, 1.5, HEIGHT / 2 / HALF_DIAGONAL)])

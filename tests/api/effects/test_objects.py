@@ -26,14 +26,16 @@ def test_an_outline_is_a_ring_of_its_width_outside_the_shape(render, width, keys
 def test_an_outline_follows_what_is_seen_or_goes_through_walls(render):
     seen = outlined(render, [SQUARE, WALL], objects=["square"], width=2)[32, :, 0]
     assert np.flatnonzero(seen).tolist() == [28, 29, 45, 46]
-    whole = outlined(render, [SQUARE, WALL], objects=["square"], width=2, through_walls=True, hidden_color="#00f")[32]
+    whole = outlined(render, [SQUARE, WALL], objects=["square"], width=2, through_walls=True,
+                     hidden_color="#00f")[32]
     assert np.flatnonzero(whole[:, 0]).tolist() == [28, 29]
     assert np.flatnonzero(whole[:, 2]).tolist() == [28, 29, 60, 61]
 
 
 def test_all_objects_are_outlined_against_each_other(render):
     floor = card((-9, -9, 200, 200), depth=20, color="#000")
-    assert np.flatnonzero(outlined(render, [floor, SQUARE], width=2)[32, :, 0] > 0.1).tolist() == [28, 29, 60, 61]
+    row = outlined(render, [floor, SQUARE], width=2)[32, :, 0]
+    assert np.flatnonzero(row > 0.1).tolist() == [28, 29, 60, 61]
 
 
 @pytest.mark.parametrize("keys", [{"objects": ["square"]}, {}], ids=["named", "all"])
@@ -45,7 +47,8 @@ def test_an_outline_glows_outward_only(render, keys):
 
 def test_an_outline_leaves_no_gap_over_nothing(render):
     ball = unlit("sphere", name="ball", position=[0, 0, -30], scale=36)
-    picture = render(flat_scene([ball], {"type": "outline", "objects": ["ball"], "width": 4}, background="transparent"))
+    picture = render(flat_scene([ball], {"type": "outline", "objects": ["ball"], "width": 4},
+                                background="transparent"))
     assert picture[np.hypot(X - 48, Y - 32) < 20.5, 3].min() >= 254
 
 

@@ -11,7 +11,8 @@ PHOTO = blocks(alpha=True)
 
 
 def shader(body, **uniforms):
-    return {"type": "shader", "source": f"vec4 effect(vec4 color, vec2 uv) {{ {body} }}", "uniforms": uniforms}
+    source = f"vec4 effect(vec4 color, vec2 uv) {{ {body} }}"
+    return {"type": "shader", "source": source, "uniforms": uniforms}
 
 
 def shadertoy(body, **uniforms):
@@ -48,13 +49,15 @@ def test_depth_and_position_in_an_orthographic_view(render):
 
 
 def test_position_in_perspective(render):
-    scene = flat_scene([card((-99, -99, 199, 199), 32)], shader("return vec4(world_position(uv) / 200.0 + 0.5, 1.0);"))
+    scene = flat_scene([card((-99, -99, 199, 199), 32)],
+                       shader("return vec4(world_position(uv) / 200.0 + 0.5, 1.0);"))
     scene["camera"] = {"position": [5, 7, 0], "target": [5, 7, -1], "fov": 90}
     assert_close(render(scene), bytes_of(opaque((X - 43) / 200 + 0.5, (39 - Y) / 200 + 0.5, 0.34)))
 
 
 def test_uniforms_are_declared(render):
-    effect = shader("return vec4(gain * pair.y + triple.z + quad.w, tint.g * tint.a, texture(map, uv).b, 1.0);",
+    effect = shader("return vec4(gain * pair.y + triple.z + quad.w,"
+                    " tint.g * tint.a, texture(map, uv).b, 1.0);",
                     gain=2, pair=[9, 0.1], triple=[9, 9, 0.2], quad=[9, 9, 9, 0.1], tint="#00800080",
                     map={"image": png_uri(blocks())}, unused=3)
     expected = opaque(0.5, 0.2159 * 128 / 255, light_of(blocks())[..., 2])
@@ -67,9 +70,11 @@ def test_changing_a_uniform_compiles_nothing(server):
 
 
 def test_the_users_names_and_macros_are_their_own(render):
-    source = ("\ufeff#version 300 es\r\nprecision highp float;\r\n// mainImage, größer\r\n#define color tint\r\n"
+    source = ("\ufeff#version 300 es\r\nprecision highp float;\r\n// mainImage, größer\r\n"
+              "#define color tint\r\n"
               "struct Pixel { float luminance; };\r\nfloat premultiply(float fx_x) { return fx_x; }\r\n"
-              "vec4 effect(const in vec4 color, vec2 v_uv) { return tint * premultiply(u_resolution); } // end")
+              "vec4 effect(const in vec4 color, vec2 v_uv)"
+              " { return tint * premultiply(u_resolution); } // end")
     effect = {"type": "shader", "source": source, "uniforms": {"u_resolution": 1}}
     assert_close(render(photo_scene(PHOTO, effect)), PHOTO, 0)
 
@@ -81,7 +86,8 @@ def test_shadertoy_has_srgb_values_and_its_origin_at_the_bottom(render):
 
 
 def test_shadertoy_takes_more_channels_as_uniforms(render):
-    effect = shadertoy("fragColor = texture(iChannel1, fragCoord / iResolution.xy);", iChannel1={"image": png_uri(blocks(2))})
+    effect = shadertoy("fragColor = texture(iChannel1, fragCoord / iResolution.xy);",
+                       iChannel1={"image": png_uri(blocks(2))})
     assert_close(render(photo_scene(blocks(), effect)), blocks(2))
 
 
@@ -93,7 +99,8 @@ def test_what_is_not_a_number_does_not_spread(render):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_errors_have_the_users_line_numbers(server, line_end):
-    lines = ["#version 300 es", "/* two", "lines */", "vec4 effect(vec4 color, vec2 uv) {", "  return colour * a;", "}"]
+    lines = ["#version 300 es", "/* two", "lines */", "vec4 effect(vec4 color, vec2 uv) {",
+             "  return colour * a;", "}"]
     effect = {"type": "shader", "source": line_end.join(lines), "uniforms": {"a": 1, "b": 2}}
     errors = server.errors(stage({"type": "vignette"}, effect))
     assert errors["/effects/1/source"].startswith("line 5: ") and "colour" in errors["/effects/1/source"]
@@ -110,7 +117,8 @@ def test_errors_have_the_users_line_numbers(server, line_end):
     ("//" + "x" * 70000, "--max-shader-source"),
 ], ids=["missing", "unclosed", "signature", "prototype", "preprocessor", "include", "long"])
 def test_wrong_sources_are_explained(server, source, said):
-    assert said in server.errors(photo_scene(PHOTO, {"type": "shader", "source": source}))["/effects/0/source"]
+    errors = server.errors(photo_scene(PHOTO, {"type": "shader", "source": source}))
+    assert said in errors["/effects/0/source"]
 
 
 @pytest.mark.parametrize("name", ["2x", "a;b", "gl_x", "time", "x" * 65, "float"])
@@ -126,7 +134,9 @@ def test_a_flag_turns_shaders_off(start_server):
 
 def test_a_shader_that_hangs_costs_only_its_request(start_server):
     hasty = start_server("--timeout", "4", env={"LP_NUM_THREADS": "1"})
-    endless = shader("for (float i = 0.0; i < rounds; i++) color = sin(color + scene_color(color.xy)); return color;", rounds=6e4)
+    endless = shader("for (float i = 0.0; i < rounds; i++)"
+                     " color = sin(color + scene_color(color.xy)); return color;", rounds=6e4)
     scene = {"output": {"width": 1024, "height": 1024}, "effects": [endless]}
     assert hasty.post("/v1/render", scene).status == 504
-    assert wait_until(lambda: hasty.post("/v1/render", {"output": {"width": 8, "height": 8}}).status == 200, "a new worker")
+    assert wait_until(lambda: hasty.post("/v1/render", {"output": {"width": 8, "height": 8}}).status == 200,
+                      "a new worker")

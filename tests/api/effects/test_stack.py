@@ -103,8 +103,8 @@ def test_effects_apply_to_the_edges_that_fxaa_smooths(render):
 
 
 def test_frames_of_one_pixel(render):
-    effects = [{"type": kind} for kind in ("bloom", "gaussian_blur", "god_rays", "outline", "ssao", "pixelate")]
-    scene = stage(*effects)
+    kinds = ["bloom", "gaussian_blur", "god_rays", "outline", "ssao", "pixelate"]
+    scene = stage(*({"type": kind} for kind in kinds))
     scene["output"] = {"width": 1, "height": 1}
     picture = render(scene)
     assert picture.shape == (1, 1, 4) and picture.min() > 0
