@@ -76,7 +76,8 @@ export function reducedText(original, size, factor, catalog) {
   delete scene.sequence;
   const [width, height] = [size.width, size.height].map((side) => Math.max(Math.round(side * factor), 1));
   scene.output = { ...scene.output, width, height, pass: shownPass(scene), compression: null };
-  if (scene.output.antialias === "ssaa") delete scene.output.antialias;
+  // Where triangles are smaller than pixels, multisampling costs a third of the frame.
+  if (String(scene.output.antialias).toLowerCase() !== "none") scene.output.antialias = "fxaa";
 
   // These default to the output's pixels, and must keep meaning the whole frame's.
   const intrinsics = scene.camera?.intrinsics;

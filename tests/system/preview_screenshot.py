@@ -20,6 +20,7 @@ if __name__ == "__main__":
         try:
             page = Page(driver).open(server.url)
             wait_until(lambda: len(page.find_all("#gallery img")) > VISIBLE_THUMBNAILS, "the thumbnails")
+            page.type(page.text)  # again, since the first frame's timings are mostly those of compiling
             screenshot = Image.open(io.BytesIO(driver.get_screenshot_as_png()))
             screenshot.convert("RGB").save(ROOT / "docs/images/preview.webp", quality=88)
         finally:

@@ -157,24 +157,27 @@ class Model:
         return {"attributes": attributes, "indices": self._accessor(triangles.ravel()),
                 "material": self.paints.index(paint)}
 
-    def mesh(self, parts: Parts) -> int:
+    def mesh(self, parts: Parts) -> range:
+        """One glTF mesh for each paint, so that copies of it can share a draw."""
         groups: dict[tuple[Paint, bool], list[Solid]] = {}
         for solid, paint in parts:
             groups.setdefault((paint, solid.smooth), []).append(solid)
-        primitives = [self._primitive(solids, paint) for (paint, _), solids in groups.items()]
-        self.lists["meshes"].append({"primitives": primitives})
-        return len(self.lists["meshes"]) - 1
+        meshes = self.lists["meshes"]
+        meshes += [{"primitives": [self._primitive(solids, paint)]} for (paint, _), solids in groups.items()]
+        return range(len(meshes) - len(groups), len(meshes))
 
-    def place(self, mesh: int, at: Vector = (0, 0, 0), yaw: float = 0, scale: Optional[float] = None) -> None:
-        node: dict[str, Any] = {"mesh": mesh, "translation": [round(float(value), 3) for value in at]}
+    def place(self, meshes: range, at: Vector = (0, 0, 0), yaw: float = 0,
+              scale: Optional[float] = None) -> None:
+        node: dict[str, Any] = {"translation": [round(float(value), 3) for value in at]}
         if yaw:
             node["rotation"] = [0, round(np.sin(np.radians(yaw / 2)), 6), 0,
                                 round(np.cos(np.radians(yaw / 2)), 6)]
         if scale:
             node["scale"] = [round(scale, 2)] * 3
-        self.lists["nodes"].append(node)
+        self.lists["nodes"] += [{"mesh": mesh, **node} for mesh in meshes]
 
     def save(self, path: Path) -> None:
+        self.lists["nodes"].sort(key=lambda node: node["mesh"])
         document = {"asset": {"version": "2.0"}, "scene": 0, "buffers": [{"byteLength": len(self.binary)}],
                     "scenes": [{"nodes": list(range(len(self.lists["nodes"])))}],
                     "materials": [paint.gltf() for paint in self.paints], **self.lists}

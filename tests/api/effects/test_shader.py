@@ -80,7 +80,8 @@ def test_the_users_names_and_macros_are_their_own(render):
 
 
 def test_shadertoy_has_srgb_values_and_its_origin_at_the_bottom(render):
-    assert_close(render(photo_scene(PHOTO, shadertoy("fragColor = texture(iChannel0, fragCoord / iResolution.xy);"))), PHOTO)
+    copy = shadertoy("fragColor = texture(iChannel0, fragCoord / iResolution.xy);")
+    assert_close(render(photo_scene(PHOTO, copy)), PHOTO)
     ramp = shadertoy("float time = iTime; fragColor = vec4(fragCoord / iResolution.xy, time, 0.0);")
     assert_close(render(photo_scene(blocks(), ramp, time=0.2)), 255 * opaque(X / WIDTH, 1 - Y / HEIGHT, 0.2))
 
