@@ -13,6 +13,7 @@ def test_all_forms_of_a_model_give_one_picture(start_server, shared):
         files = sorted(model.glob("glTF*/*.gl[tb]*"), key=lambda file: file.parent.name in LOSSY)
         pictures = [server.render({
             "output": {"width": 96, "height": 96},
+            "environment": {"preset": "studio"},
             "time": 0.4,
             "objects": [{"model": str(file.relative_to(root))}],
         }) for file in files]
