@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  egl glesv2 libmicrohttpd libcjson libpng libisal libdeflate libjpeg libexif libwebp libwebpdemux
+  egl glesv2 libmicrohttpd libcjson libpng libisal libdeflate zlib libjpeg libexif libwebp libwebpdemux
   lcms2 nettle libseccomp)
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 find_library(DRACO draco REQUIRED)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/folders.h"
+#include "base/parallel.h"
 #include "pool/resources.h"
 
 static void place_shader_cache(void)
@@ -23,7 +24,11 @@ void mesa_configure(void)
     if (!getenv("MESA_SHADER_CACHE_DIR"))
         place_shader_cache();
 
+    // As GPUs do, blend two mipmap levels only around the change from one to the next.
+    setenv("GALLIVM_PERF", "brilinear", 0);
+
     char threads[16];
     snprintf(threads, sizeof threads, "%d", resources_threads());
     setenv("LP_NUM_THREADS", threads, 0);
+    parallel_set_threads(resources_threads());
 }

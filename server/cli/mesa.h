@@ -1,4 +1,4 @@
-// What Mesa would get wrong in a container.
+// Mesa's settings, which it takes from the environment.
 #pragma once
 
 // Gives it a writable disk cache, which saves 100 to 200 ms a shader in each new process, and no more threads

@@ -24,6 +24,7 @@ typedef struct Gpu {
     GLuint vertex_array, stream_buffer;
     size_t stream_size;
     int next_texture_unit;
+    size_t unflushed_indices;
     uint64_t programs_compiled, targets_created;
     void *display, *context;
 } Gpu;

@@ -52,8 +52,10 @@ static GLuint attach_texture(TargetShape shape, GLenum format, GLenum attachment
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(kind, texture);
+    // On llvmpipe, rows a power of two apart share lines of the processor's cache, which halves the speed.
+    int padding = shape.width % 512 == 0 ? 16 : 0;
     if (shape.samples > 1)
-        glTexStorage2DMultisample(kind, shape.samples, format, shape.width, shape.height, GL_TRUE);
+        glTexStorage2DMultisample(kind, shape.samples, format, shape.width + padding, shape.height, GL_TRUE);
     else
         glTexStorage2D(kind, levels, format, shape.width, shape.height);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, kind, texture, 0);

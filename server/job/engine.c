@@ -1,11 +1,15 @@
 #include "job/engine.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "job/fog_map_job.h"
 
 Engine *engine_start(const EngineOptions *options, Problem *problem)
 {
+    // Each frame frees some megabytes that the next needs again. The kernel would make it fault them in anew.
+    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+    mallopt(M_MMAP_THRESHOLD, 8 * MIB);
     Gpu *gpu = gpu_open(options->device, options->require_gpu, problem);
     if (!gpu)
         return NULL;

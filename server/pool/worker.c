@@ -9,6 +9,7 @@
 
 #include "assets/multipart.h"
 #include "base/io.h"
+#include "base/parallel.h"
 #include "pool/protocol.h"
 #include "pool/sandbox.h"
 #include "pool/spool.h"
@@ -158,6 +159,7 @@ static Engine *start_engine(const WorkerSetup *setup)
     char threads[16];
     snprintf(threads, sizeof threads, "%d", setup->threads);
     setenv("LP_NUM_THREADS", threads, 1);
+    parallel_set_threads(setup->threads);
 
     EngineOptions options = {.device = path_or_null(&setup->device),
                              .require_gpu = setup->require_gpu,

@@ -1,9 +1,9 @@
 #include "render/textures.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/limit.h"
+#include "base/parallel.h"
 #include "formats/mipmaps.h"
 #include "gpu/target.h"
 
@@ -83,17 +83,16 @@ static bool is_srgb(TextureKind kind)
     return kind == TEXTURE_COLOR || kind == TEXTURE_CUTOUT;
 }
 
-static void *decode(void *argument)
+static void decode(void *argument)
 {
     Load *load = argument;
     Image image;
     if (!image_decode(load->file, load->reading, &load->arena, &image, (Place){.problem = &load->problem}))
-        return NULL;
+        return;
     if (load->kind == TEXTURE_CUTOUT && image.has_alpha)
         bleed_into_transparent(&image);
     load->mipmaps = load->kind == TEXTURE_PHOTO ? (Mipmaps){.levels = {image}, .count = 1}
                                                 : mipmaps_of(&load->arena, &image, is_srgb(load->kind));
-    return NULL;
 }
 
 static const Texture *upload(RenderContext *context, const Load *load)
@@ -176,18 +175,10 @@ static Load load_of_model(RenderContext *context, const ModelAsset *asset, const
 
 static bool load_together(RenderContext *context, Load *loads, size_t count)
 {
-    pthread_t threads[MOST_DECODERS];
-    size_t started = 0;
-    while (started + 1 < count && pthread_create(&threads[started], NULL, decode, &loads[started]) == 0)
-        started++;
-    for (size_t i = started; i < count; i++)
-        decode(&loads[i]);
+    parallel_each(decode, loads, count, sizeof *loads);
     bool loaded = true;
-    for (size_t i = 0; i < count; i++) {
-        if (i < started)
-            pthread_join(threads[i], NULL);
+    for (size_t i = 0; i < count; i++)
         loaded &= finish(context, &loads[i]) != NULL;
-    }
     return loaded;
 }
 

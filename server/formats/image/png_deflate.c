@@ -7,10 +7,15 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <png.h>
+#include <zlib.h>
+
+#include "base/parallel.h"
 
 enum {
     BLOCK = 64,              // loops of this fixed length are vectorised at -O2
     BATCH_SIZE = 128 * 1024, // of filtered rows, which are deflated while they are still in the cache
+    STRIP_PIXELS = 100000,
+    MOST_STRIPS = 16,
     OUTPUT_STEP = 128 * 1024,
     THOROUGH_SIZE = 16 << 20, // above this, libdeflate's level 9 would take many seconds
 };
@@ -148,30 +153,74 @@ static size_t feed_first_bytes(struct isal_zstream *deflater, uint8_t *data, siz
     return size;
 }
 
-static void deflate_fast(const Image *image, Buffer *stream)
+// Rows that are deflated on their own, so that cores can share a picture. They join into one stream.
+typedef struct {
+    const Image *image;
+    int first_row, end_row;
+    Buffer deflated;
+    size_t size; // before deflating
+    uint32_t checksum;
+} Strip;
+
+static void deflate_strip(void *piece)
 {
-    RowFilter filter = filter_open(image, false);
+    Strip *strip = piece;
+    RowFilter filter = filter_open(strip->image, false);
+    filter.next_row = MAX(strip->first_row - 1, 0);
+    if (strip->first_row > 0)
+        load_row(&filter);
     struct {
         struct isal_zstream stream;
         _Alignas(16) uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-    } *deflater = allocated(malloc(sizeof *deflater));
-    isal_deflate_init(&deflater->stream);
-    deflater->stream.gzip_flag = IGZIP_ZLIB;
-    deflater->stream.level = 1;
-    deflater->stream.level_buf = deflater->tables;
-    deflater->stream.level_buf_size = sizeof deflater->tables;
+    } *memory = allocated(malloc(sizeof *memory));
+    struct isal_zstream *deflater = &memory->stream;
+    isal_deflate_init(deflater);
+    deflater->level = 1;
+    deflater->level_buf = memory->tables;
+    deflater->level_buf_size = sizeof memory->tables;
 
     size_t rows_in_batch = BATCH_SIZE / filter.filtered_size + 1;
     uint8_t *batch = allocated(malloc(rows_in_batch * filter.filtered_size + BLOCK));
-    while (!deflater->stream.end_of_stream) {
-        size_t size = filter_rows(&filter, rows_in_batch, batch);
-        size_t fed = deflater->stream.total_in ? 0 : feed_first_bytes(&deflater->stream, batch, size, stream);
-        deflater->stream.end_of_stream = filter.next_row == image->height;
-        feed(&deflater->stream, batch + fed, size - fed, stream);
+    strip->checksum = 1;
+    while (filter.next_row < strip->end_row) {
+        size_t size =
+            filter_rows(&filter, MIN(rows_in_batch, (size_t)(strip->end_row - filter.next_row)), batch);
+        size_t fed = strip->size ? 0 : feed_first_bytes(deflater, batch, size, &strip->deflated);
+        strip->checksum = isal_adler32(strip->checksum, batch, size);
+        strip->size += size;
+        deflater->end_of_stream = filter.next_row == strip->image->height;
+        if (filter.next_row == strip->end_row && !deflater->end_of_stream)
+            deflater->flush = SYNC_FLUSH; // which ends on a whole byte
+        feed(deflater, batch + fed, size - fed, &strip->deflated);
     }
     free(batch);
-    free(deflater);
+    free(memory);
     free(filter.memory);
+}
+
+// The strips depend on the picture alone, so the bytes are the same with any number of threads.
+static void deflate_fast(const Image *image, Buffer *stream)
+{
+    Strip strips[MOST_STRIPS];
+    int count = 1;
+    while (2 * count <= MIN(MOST_STRIPS, image->height) &&
+           (size_t)image->width * image->height >= 2 * (size_t)count * STRIP_PIXELS)
+        count *= 2;
+    for (int i = 0; i < count; i++)
+        strips[i] = (Strip){.image = image,
+                            .first_row = image->height * i / count,
+                            .end_row = image->height * (i + 1) / count};
+    parallel_each(deflate_strip, strips, (size_t)count, sizeof *strips);
+
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    buffer_append(stream, zlib_header, sizeof zlib_header);
+    uLong checksum = 1;
+    for (Strip *strip = strips; strip < strips + count; strip++) {
+        buffer_append(stream, strip->deflated.data, strip->deflated.size);
+        checksum = adler32_combine(checksum, strip->checksum, (z_off_t)strip->size);
+        buffer_free(&strip->deflated);
+    }
+    buffer_append(stream, &(uint32_t){htobe32((uint32_t)checksum)}, sizeof(uint32_t));
 }
 
 // Replaces the fast stream if it can do better, which on noise it cannot.

@@ -13,9 +13,9 @@
 #define MOST_TEXELS_A_PIXEL 16.0f // which overrules the least, down to a 16th of it
 #define MOST_TEXELS (4096.0f * 4096)
 #define PULL_PIXELS 0.6f
-#define AIR_SIDE 1024
-// The atlas grows in steps, so that a moving camera finds its last frame's in the pool.
-enum { ATLAS_STEP = 256, ATLAS_WIDTH = 8192 };
+// The atlas grows in steps, so that a moving camera finds its last frame's in the pool. A step that is
+// no power of two keeps its rows from sharing lines of the processor's cache.
+enum { ATLAS_STEP = 224, ATLAS_WIDTH = 8192, AIR_SIDE = 5 * ATLAS_STEP };
 
 typedef struct {
     ShadowFit fit;

@@ -11,6 +11,8 @@
 
 enum { INSTANCE_BINDING = MESH_ATTRIBUTES, INSTANCE_VECTORS = 4, UPLOAD_CHUNK = 1024, GUARD_PIXELS = 256 };
 
+enum { BATCH_INDICES = 18000 }; // whole triangles, and whole lines
+
 // Positions are relative to the eye, so that a scene far from the origin is drawn as precisely as one on it.
 typedef struct {
     vec4s rows[3];
@@ -150,15 +152,44 @@ static void set_depth_state(const ItemPass *pass, const Item *item)
     glPolygonOffset(LAYER_SLOPE * (float)layer, LAYER_UNITS * (float)layer);
 }
 
-static void draw_run(const ItemPass *pass, const Item *item, size_t count)
+// llvmpipe works through vertices on this thread, and its own threads start on the pixels only at a flush.
+static void count_and_flush(Gpu *gpu, size_t indices)
+{
+    gpu->unflushed_indices += indices;
+    if (gpu->is_software && gpu->unflushed_indices >= BATCH_INDICES) {
+        gpu->unflushed_indices = 0;
+        glFlush();
+    }
+}
+
+static void draw_instances(const Frame *frame, const Item *item, size_t count, size_t index_offset)
 {
     static const GLenum modes[] = {
         [TOPOLOGY_TRIANGLES] = GL_TRIANGLES, [TOPOLOGY_LINES] = GL_LINES, [TOPOLOGY_POINTS] = GL_POINTS};
-    const FramePlan *plan = pass->frame->plan;
+    Gpu *gpu = frame->context->gpu;
+    const Mesh *mesh = item->geometry->mesh;
+    size_t batch = gpu->is_software ? BATCH_INDICES : SIZE_MAX / 2;
+    size_t at_once = MAX(batch / MAX(mesh->index_count, 1), 1),
+           first = (size_t)(item - frame->plan->items.items);
+    for (size_t done = 0; done < count; done += at_once) {
+        size_t instances = MIN(at_once, count - done);
+        glBindVertexBuffer(INSTANCE_BINDING, frame->plan->instance_buffer,
+                           (GLintptr)((first + done) * sizeof(Instance)), sizeof(Instance));
+        for (size_t index = 0; index < mesh->index_count; index += batch) {
+            size_t indices = MIN(batch, mesh->index_count - index);
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): an offset into the buffer
+            const void *start = (const void *)(index_offset + index * sizeof *mesh->indices);
+            glDrawElementsInstanced(modes[mesh->topology], (GLsizei)indices, GL_UNSIGNED_INT, start,
+                                    (GLsizei)instances);
+            count_and_flush(gpu, indices * instances);
+        }
+    }
+}
+
+static void draw_run(const ItemPass *pass, const Item *item, size_t count)
+{
     const Geometry *geometry = item->geometry;
-    const void *indices = (const void *)geometry_bind(geometry); // NOLINT(performance-no-int-to-ptr)
-    glBindVertexBuffer(INSTANCE_BINDING, plan->instance_buffer,
-                       (item - plan->items.items) * (GLintptr)sizeof(Instance), sizeof(Instance));
+    size_t index_offset = geometry_bind(geometry);
     set_depth_state(pass, item);
     // With the top row first, the picture is upside down to GL, and so front faces wind clockwise.
     glFrontFace(item->is_mirrored ? GL_CCW : GL_CW);
@@ -169,8 +200,7 @@ static void draw_run(const ItemPass *pass, const Item *item, size_t count)
     set_enabled(GL_CULL_FACE, !shows_back || back_goes_first);
     for (int round = back_goes_first ? 0 : 1; round < 2; round++) {
         glCullFace(round == 0 ? GL_FRONT : GL_BACK);
-        glDrawElementsInstanced(modes[geometry->mesh->topology], (GLsizei)geometry->mesh->index_count,
-                                GL_UNSIGNED_INT, indices, (GLsizei)count);
+        draw_instances(pass->frame, item, count, index_offset);
     }
 }
 
@@ -223,6 +253,7 @@ void draw_items(const ItemPass *pass, size_t first, size_t end)
     mat4s clip = start_view(pass);
     glBindVertexArray(pass->frame->context->gpu->vertex_array);
     glEnable(GL_DEPTH_TEST);
+    pass->frame->context->gpu->unflushed_indices = 0;
     int last_variant = 0;
     for (size_t index = first, count; index < end; index += count) {
         const Item *item = &items[index];
