@@ -46,6 +46,7 @@ def assert_matches_rays(render, scene, reach=2, some_shadow=True):
     shadowed, facing = rays.is_shadowed(scene["objects"], light, hits), rays.facing(light, hits)
     compared = rays.away_from_edges(rays.faces(scene, hits), shadowed, facing > 0,
                                     reach=reach) & (hits.index >= 0)
+    compared[[0, -1]] = compared[:, [0, -1]] = False  # an edge may lie just outside the frame
     assert not some_shadow or (compared & shadowed & (facing > 0)).sum() > 15
     expected = np.minimum(rays.incoming(light, hits.point) * facing * ~shadowed, 1)
     errors = np.abs(linear(render(scene))[..., 0] - expected) - 0.04 * expected
