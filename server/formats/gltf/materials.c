@@ -36,7 +36,7 @@ static Section texture(Section section, const char *key, TextureSlot slot)
 {
     section.json = gltf_object(section.reader, section.json, key);
     if (section.json)
-        section.material->textures[slot] = gltf_texture_use(section.reader, section.json);
+        section.material->textures[slot] = gltf_texture_use(section.reader, section.json, slot);
     return section;
 }
 

@@ -114,4 +114,4 @@ StringList gltf_names(Reader *reader, const Table *table);
 Bytes gltf_uri_bytes(Reader *reader, Json uri);
 Bytes gltf_view_bytes(Reader *reader, int view);
 
-TextureUse gltf_texture_use(Reader *reader, Json info);
+TextureUse gltf_texture_use(Reader *reader, Json info, TextureSlot slot);

@@ -23,9 +23,9 @@ static TextureWrap read_wrap(Reader *reader, Json sampler, const char *key)
     return code == GL_REPEAT ? WRAP_REPEAT : code == GL_CLAMP_TO_EDGE ? WRAP_CLAMP : WRAP_MIRROR;
 }
 
-static size_t read_filter(Reader *reader, Json sampler, const char *key)
+static size_t read_filter(Reader *reader, Json sampler, const char *key, size_t fallback)
 {
-    size_t code = gltf_size(reader, sampler, key, GL_LINEAR_MIPMAP_LINEAR);
+    size_t code = gltf_size(reader, sampler, key, fallback);
     if (code != GL_NEAREST && code != GL_LINEAR &&
         (code < GL_NEAREST_MIPMAP_NEAREST || code > GL_LINEAR_MIPMAP_LINEAR))
         gltf_fail(reader, gltf_member(sampler, key), "%zu is not a texture filter", code);
@@ -37,14 +37,17 @@ static bool is_nearest(size_t filter)
     return filter == GL_NEAREST || filter == GL_NEAREST_MIPMAP_NEAREST || filter == GL_NEAREST_MIPMAP_LINEAR;
 }
 
-static Sampler read_sampler(Reader *reader, Json texture)
+// Where a file leaves the filter open, only the base colour blends two mipmap levels. That costs llvmpipe
+// twice as much as reading one, and in the other maps the step from level to level hardly shows.
+static Sampler read_sampler(Reader *reader, Json texture, TextureSlot slot)
 {
     int index = gltf_index(reader, texture, "sampler", &reader->samplers);
     Json json = index < 0 ? NULL : reader->samplers.items[index];
     Sampler sampler = {.wrap_u = read_wrap(reader, json, "wrapS")};
     sampler.wrap_v = read_wrap(reader, json, "wrapT");
-    sampler.magnify_nearest = is_nearest(read_filter(reader, json, "magFilter"));
-    size_t minify = read_filter(reader, json, "minFilter");
+    sampler.magnify_nearest = is_nearest(read_filter(reader, json, "magFilter", GL_LINEAR));
+    size_t usual = slot == SLOT_BASE_COLOR ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST;
+    size_t minify = read_filter(reader, json, "minFilter", usual);
     sampler.minify_nearest = is_nearest(minify);
     sampler.mipmap = minify <= GL_LINEAR                  ? MIPMAP_NONE
                      : minify <= GL_LINEAR_MIPMAP_NEAREST ? MIPMAP_NEAREST
@@ -94,7 +97,7 @@ static int uv_slot(Reader *reader, Json info, size_t set)
     return reader->uv_set_count++;
 }
 
-TextureUse gltf_texture_use(Reader *reader, Json info)
+TextureUse gltf_texture_use(Reader *reader, Json info, TextureSlot slot)
 {
     Json texture = reader->textures.items[gltf_required_index(reader, info, "index", &reader->textures)];
     int image =
@@ -106,7 +109,7 @@ TextureUse gltf_texture_use(Reader *reader, Json info)
         return (TextureUse){0};
     }
     TextureUse use = {.present = true, .image = image_slot(reader, image)};
-    use.sampler = read_sampler(reader, texture);
+    use.sampler = read_sampler(reader, texture, slot);
 
     Json transform = gltf_extension(reader, info, "KHR_texture_transform");
     size_t set = gltf_size(reader, transform, "texCoord", gltf_size(reader, info, "texCoord", 0));
