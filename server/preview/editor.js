@@ -8,6 +8,9 @@ import { locate, pathOf } from "./json-text.js";
  * @typedef {"typing" | "dragging" | "done"} Change How the text changed; "dragging" means that more follows.
  */
 
+// Laying out the text takes as long as drawing a small frame, so during a drag it follows only this often.
+const LAYOUT_MILLISECONDS = 200;
+
 /** @param {string} text @returns {Scene | null} null unless the text is a JSON object */
 export function parseScene(text) {
   try {
@@ -26,6 +29,8 @@ export class Editor {
   /** @type {(() => void)[]} */
   #errorErasers = [];
   #isTyping = true;
+  /** @type {string | null} the text, while it is newer than what is shown */
+  #unshown = null;
   #code;
 
   /** @param {HTMLElement} host */
@@ -47,7 +52,10 @@ export class Editor {
         },
       }),
     );
-    this.#code.on("changes", () => this.#isTyping && this.#announce("typing"));
+    this.#code.on("changes", () => {
+      this.#unshown = null;
+      if (this.#isTyping) this.#announce("typing");
+    });
     // A wrapped line goes on under its own start.
     this.#code.on("renderLine", (_, line, node) => {
       const indent = `${CodeMirror.countColumn(line.text, null, 2) + 2}ch`;
@@ -57,7 +65,7 @@ export class Editor {
   }
 
   get text() {
-    return this.#code.getValue();
+    return this.#unshown ?? this.#code.getValue();
   }
 
   /** @param {(change: Change) => void} listener */
@@ -83,8 +91,17 @@ export class Editor {
    */
   edit(rewrite, change = "done") {
     if (!this.scene) return;
-    const before = this.text;
-    const after = rewrite(before, this.scene);
+    const isDue = this.#unshown !== null;
+    this.#unshown = rewrite(this.text, this.scene);
+    if (change !== "dragging") this.#catchUp();
+    else if (!isDue) setTimeout(() => this.#catchUp(), LAYOUT_MILLISECONDS);
+    if (change === "done") this.#code.changeGeneration(true);
+    this.#announce(change);
+  }
+
+  #catchUp() {
+    const [before, after] = [this.#code.getValue(), this.text];
+    this.#unshown = null;
     // Replacing only what differs keeps the cursor and the scroll position.
     const shorter = Math.min(before.length, after.length);
     let head = 0;
@@ -97,8 +114,6 @@ export class Editor {
       this.#write(() =>
         this.#code.replaceRange(after.slice(head, after.length - tail), from, to, "*control"),
       );
-    if (change === "done") this.#code.changeGeneration(true);
-    this.#announce(change);
   }
 
   /**
@@ -117,6 +132,7 @@ export class Editor {
    * @param {import("./api.js").SceneError[]} errors
    */
   showErrors(errors) {
+    if (errors.length) this.#catchUp();
     this.#code.operation(() => {
       for (const erase of this.#errorErasers) erase();
       this.#errorErasers = errors.map((error) => this.#showError(error));

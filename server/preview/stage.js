@@ -47,6 +47,7 @@ export class Stage {
       this.image = frame.image;
       this.picture.style.setProperty("--aspect", String(size.width / size.height));
     }
+    this.root.classList.toggle("drafting", isDraft);
     this.#showNotice("warning", frame.warnings);
     this.#showTimings(frame, size);
     return size;

@@ -51,6 +51,8 @@ export function startTimeline(editor) {
     const time = Number(editor.scene.time) || 0;
     if (change !== "dragging") slider.max = String(Math.max(durationOf(editor.scene), time));
     slider.valueAsNumber = time;
-    find("time-value", HTMLElement).textContent = `${time.toFixed(2)} s`;
+    const label = find("time-value", HTMLElement);
+    const text = `${time.toFixed(2)} s`;
+    if (label.textContent !== text) label.textContent = text; // even the same text would repaint the page
   });
 }

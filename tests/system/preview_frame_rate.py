@@ -10,7 +10,7 @@ from support import ROOT, wait_until
 from support.browser import Page, start_chromium
 from support.server import Server
 
-WARM_UP_SECONDS = 1
+WARM_UP_SECONDS = 3
 SECONDS = 3
 
 
@@ -19,8 +19,11 @@ def frames_while_dragging(page, seconds):
     return page.script("""
         const [seconds, hasObjects] = arguments;
         const viewport = document.getElementById("viewport"), time = document.getElementById("time");
-        let frames = 0, step = 0;
-        document.getElementById("picture").addEventListener("load", () => frames++);
+        let frames = 0, width = 0, step = 0;
+        document.getElementById("picture").addEventListener("load", ({target}) => {
+            frames++;
+            width = target.naturalWidth;
+        });
         const timer = setInterval(() => {
             const deltaY = ++step % 20 < 10 ? 5 : -5;
             time.value = step / 100;
@@ -29,7 +32,7 @@ def frames_while_dragging(page, seconds):
         }, 1000 / 60);
         await new Promise((done) => setTimeout(done, seconds * 1000));
         clearInterval(timer);
-        return frames;""", seconds, bool(page.scene.get("objects")))
+        return [frames, width];""", seconds, bool(page.scene.get("objects")))
 
 
 def measure(page):
@@ -40,8 +43,8 @@ def measure(page):
     for card in cards:
         card.click()
         frames_while_dragging(page.settle(), WARM_UP_SECONDS)
-        rate = frames_while_dragging(page, SECONDS) / SECONDS
-        width = page.find("#picture").get_property("naturalWidth")
+        frames, width = frames_while_dragging(page, SECONDS)
+        rate = frames / SECONDS
         print(f"{card.get_attribute('value'):24} {rate:5.1f} frames/s at {width} pixels wide")
         time.sleep(1)
 
