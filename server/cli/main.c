@@ -20,6 +20,26 @@ static const struct {
     {"worker", command_worker, NULL},
 };
 
+#ifdef __SANITIZE_ADDRESS__
+#include <dlfcn.h>
+
+// Were eglTerminate() to unload Mesa's driver, the blocks that its globals hold would look like leaks.
+int dlclose(void *library)
+{
+    (void)library;
+    return 0;
+}
+#endif
+
+#ifdef __SANITIZE_THREAD__
+// Mesa is not instrumented, so the atomics that order its threads go unseen.
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race:swrast_dri.so";
+}
+#endif
+
 static void print_help(FILE *stream)
 {
     fputs("blitd " BLITD_VERSION ", a headless render server: JSON scenes in, PNG frames out\n\n"

@@ -27,8 +27,10 @@ def cpu_ticks(pid):
 
 
 def is_running(pid):
+    """A zombie still holds its files and their locks until its last thread has ended."""
     try:
-        return not status(pid)["State"].startswith("Z")
+        now = status(pid)
+        return not now["State"].startswith("Z") or now["Threads"] != "1"
     except (FileNotFoundError, ProcessLookupError):
         return False
 
