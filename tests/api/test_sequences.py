@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from support.pictures import decode
+from support.pictures import decode, png_uri
 
 SIZE = {"width": 32, "height": 24}
 MOVING = {
@@ -125,3 +125,17 @@ def test_framing_keeps_to_time_zero(server):
     scene = {key: value for key, value in MOVING.items() if key != "camera"}
     cameras = [server.post("/v1/validate", {**scene, "time": time}).json()["camera"] for time in (0, 1)]
     assert cameras[0]["position"] == cameras[1]["position"]
+
+
+def test_a_longer_sequence_loads_and_compiles_nothing_more(server):
+    def work(frames, level):
+        """With a texture that the server has not seen."""
+        material = {"type": "lambert", "texture": png_uri([[[level, 1, 7]]])}
+        before = server.metrics()
+        sequence(server, "tar", {**MOVING, "objects": [{"shape": "box", "material": material}]}, frames, 9)
+        after = server.metrics()
+        return [after[name] - before[name]
+                for name in ("blitd_cache_misses_total", "blitd_programs_compiled_total")]
+
+    work(1, 0)
+    assert work(9, 1) == work(1, 2) != [0, 0]

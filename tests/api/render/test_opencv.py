@@ -165,3 +165,10 @@ def test_blend_modes_reach_the_photo_through_the_lens(render, blend, result):
             "material": {"type": "unlit", "color": "#c86432", "opacity": 0.5, "blend": blend}}
     assert_pixels(render(on_marker(film, background={"image": png_uri(photo)})),
                   opaque(result(linear(photo), linear([200, 100, 50]))))
+
+
+def test_a_frame_that_is_drawn_in_tiles(render):
+    scene = marked(DISTORTIONS["barrel"], output={"width": 1920, "height": 1440},
+                   lens={"width": SIZE[0], "height": SIZE[1]})
+    scene["objects"] = [{**ball, "scale": ball["scale"] / 6} for ball in scene["objects"]]
+    assert_marks_at(render(scene)[..., 3], 6 * projected(DISTORTIONS["barrel"]))
