@@ -8,6 +8,12 @@
 // A target of this size first frees the idle ones, so that one large frame's do not add to the next's.
 #define LARGE_TARGET_BYTES (32 * MIB)
 
+// What is kept of targets that the last frame did not use: enough for a few sizes in turn, but little for
+// long.
+#define IDLE_BYTES (96 * MIB)
+#define STALE_BYTES (16 * MIB)
+enum { RECENT_FRAMES = 4 };
+
 typedef struct PooledTarget {
     Target target; // first, so that a Target is its PooledTarget
     bool in_use;
@@ -90,11 +96,13 @@ static void destroy_target(PooledTarget **link)
 }
 
 // The list runs from the most recently acquired, so what is over the budget is the longest unused.
-static void trim_idle(Gpu *gpu, size_t budget)
+static void trim_idle(Gpu *gpu, size_t recent_budget)
 {
     size_t idle_bytes = 0;
     for (PooledTarget **link = &gpu->targets; *link;) {
-        bool is_idle = (*link)->last_round != gpu->target_round;
+        uint64_t age = gpu->target_round - (*link)->last_round;
+        size_t budget = age <= RECENT_FRAMES ? recent_budget : STALE_BYTES;
+        bool is_idle = age > 0;
         idle_bytes += is_idle ? shape_bytes((*link)->target.shape) : 0;
         if (is_idle && idle_bytes > budget)
             destroy_target(link);
@@ -154,11 +162,11 @@ Target *target_upload(Gpu *gpu, TargetShape shape, GLenum format, GLenum type, c
     return target;
 }
 
-void targets_end_frame(Gpu *gpu, size_t budget)
+void targets_end_frame(Gpu *gpu)
 {
     for (PooledTarget *pooled = gpu->targets; pooled; pooled = pooled->next)
         pooled->in_use = false;
-    trim_idle(gpu, budget);
+    trim_idle(gpu, IDLE_BYTES);
     gpu->target_round++;
 }
 

@@ -28,7 +28,7 @@ void target_bind(const Target *target);
 Target *target_upload(Gpu *gpu, TargetShape shape, GLenum format, GLenum type, const void *pixels);
 
 // Takes back all targets, and frees the longest unused of those that the frame did not need.
-void targets_end_frame(Gpu *gpu, size_t budget);
+void targets_end_frame(Gpu *gpu);
 void targets_free(Gpu *gpu);
 
 size_t format_bytes(GLenum format); // of a texel

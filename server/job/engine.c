@@ -71,6 +71,7 @@ bool job_run(Engine *engine, const JobRequest *request, const JobSink *sink, Job
     const Gpu *gpu = engine->gpu;
     JobStats before = {.cache_hits = cache->hits,
                        .cache_misses = cache->misses,
+                       .cache_bytes = cache->size,
                        .programs_compiled = gpu->programs_compiled,
                        .targets_created = gpu->targets_created};
     *stats = (JobStats){0};
@@ -94,5 +95,7 @@ bool job_run(Engine *engine, const JobRequest *request, const JobSink *sink, Job
     stats->cache_bytes = cache->size;
     stats->programs_compiled = gpu->programs_compiled - before.programs_compiled;
     stats->targets_created = gpu->targets_created - before.targets_created;
+    if (stats->programs_compiled || stats->cache_bytes != before.cache_bytes)
+        malloc_trim(0); // compiling and decoding leave large holes that frames have no use for
     return is_done;
 }

@@ -11,8 +11,6 @@
 
 enum { INSTANCE_BINDING = MESH_ATTRIBUTES, INSTANCE_VECTORS = 4, UPLOAD_CHUNK = 1024, GUARD_PIXELS = 256 };
 
-enum { BATCH_INDICES = 18000 }; // whole triangles, and whole lines
-
 // Positions are relative to the eye, so that a scene far from the origin is drawn as precisely as one on it.
 typedef struct {
     vec4s rows[3];
@@ -152,23 +150,13 @@ static void set_depth_state(const ItemPass *pass, const Item *item)
     glPolygonOffset(LAYER_SLOPE * (float)layer, LAYER_UNITS * (float)layer);
 }
 
-// llvmpipe works through vertices on this thread, and its own threads start on the pixels only at a flush.
-static void count_and_flush(Gpu *gpu, size_t indices)
-{
-    gpu->unflushed_indices += indices;
-    if (gpu->is_software && gpu->unflushed_indices >= BATCH_INDICES) {
-        gpu->unflushed_indices = 0;
-        glFlush();
-    }
-}
-
 static void draw_instances(const Frame *frame, const Item *item, size_t count, size_t index_offset)
 {
     static const GLenum modes[] = {
         [TOPOLOGY_TRIANGLES] = GL_TRIANGLES, [TOPOLOGY_LINES] = GL_LINES, [TOPOLOGY_POINTS] = GL_POINTS};
     Gpu *gpu = frame->context->gpu;
     const Mesh *mesh = item->geometry->mesh;
-    size_t batch = gpu->is_software ? BATCH_INDICES : SIZE_MAX / 2;
+    size_t batch = gpu->is_software ? GPU_BATCH_INDICES : SIZE_MAX / 2;
     size_t at_once = MAX(batch / MAX(mesh->index_count, 1), 1),
            first = (size_t)(item - frame->plan->items.items);
     for (size_t done = 0; done < count; done += at_once) {
@@ -181,7 +169,7 @@ static void draw_instances(const Frame *frame, const Item *item, size_t count, s
             const void *start = (const void *)(index_offset + index * sizeof *mesh->indices);
             glDrawElementsInstanced(modes[mesh->topology], (GLsizei)indices, GL_UNSIGNED_INT, start,
                                     (GLsizei)instances);
-            count_and_flush(gpu, indices * instances);
+            gpu_count_indices(gpu, indices * instances);
         }
     }
 }
@@ -253,7 +241,6 @@ void draw_items(const ItemPass *pass, size_t first, size_t end)
     mat4s clip = start_view(pass);
     glBindVertexArray(pass->frame->context->gpu->vertex_array);
     glEnable(GL_DEPTH_TEST);
-    pass->frame->context->gpu->unflushed_indices = 0;
     int last_variant = 0;
     for (size_t index = first, count; index < end; index += count) {
         const Item *item = &items[index];
