@@ -1,74 +1,65 @@
-#!/usr/bin/python3
-"""Prints what many small decals add to a frame: the server's own times, warm, best of several rounds.
+"""Prints what many small decals add to a frame: whole requests to a warm server, the best of several.
 
-    tests/bench/decals.py [--scene SCENE.json] [--decals 500] [--rounds 10]
+    python3 -m tests.bench.decals [--decals 500] [--rounds 10]
 """
 import argparse
-import json
+import io
 import os
 import random
-import re
-import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from PIL import Image
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from tests.bench.contestants import Blitd, Frame, Setup
+from tests.bench.scenes import SUNLIGHT, Json, Scene
 
-from support import ROOT  # noqa: E402
-from support.pictures import difference, encode  # noqa: E402
-from support.server import Server  # noqa: E402
-
-Json = dict[str, Any]
-
-SCENE: Json = {
-    "camera": {"position": [0, 9, 12]},
+BLITD = Path(os.environ.get("BLITD") or Path(__file__).resolve().parents[2] / "build" / "blitd")
+BARE = Scene("bare", {
+    "output": {"width": 1280, "height": 720},
+    "camera": {"position": [0, 9, 12], "target": [0, 0, 0]},
     "background": {"color": "#8fb4d8"},
-    "lights": [{"type": "directional", "intensity": 0.7}, {"type": "ambient", "intensity": 0.3}],
+    "lights": SUNLIGHT,
     "objects": [{"shape": "plane", "scale": 80, "material": {"color": "#6b7a5e"}},
-                {"shape": "box", "instances": [{"position": [x, 0.5, z]} for x in range(-8, 9, 4)
-                                               for z in range(-8, 5, 4)]}],
-}
+                {"shape": "box",
+                 "instances": [{"position": [x, 0.5, z]} for x in range(-8, 9, 4) for z in range(-8, 5, 4)]}],
+})
 
 
-def scorch_mark() -> Any:
+def write_scorch_mark(path: Path) -> None:
     radius = np.hypot(*(np.indices((64, 64)) - 31.5)) / 32
-    return np.dstack([np.full((64, 64, 3), 30), 255 * np.clip(2 - 2 * radius, 0, 1)])
+    pixels = np.dstack([np.full((64, 64, 3), 30), 255 * np.clip(2 - 2 * radius, 0, 1)])
+    Image.fromarray(pixels.astype(np.uint8)).save(path)
 
 
-def scattered(count: int, texture: str) -> list[Json]:
-    """Half a metre wide, all over the ground that the default scene shows."""
+def scattered(count: int) -> list[Json]:
+    """Half a metre wide, all over the ground in view."""
     dice = random.Random(1)
-    return [{"texture": texture, "position": [dice.uniform(-9, 9), 0, dice.uniform(-12, 5)], "scale": 0.5,
-             "rotation": [0, dice.uniform(0, 360), 0]} for _ in range(count)]
+    return [{"texture": "scorch.png", "position": [dice.uniform(-9, 9), 0, dice.uniform(-12, 5)],
+             "scale": 0.5, "rotation": [0, dice.uniform(0, 360), 0]} for _ in range(count)]
 
 
-def frame_ms(server: Server, scene: Json) -> float:
-    timing = server.post("/v1/render", scene).headers["Server-Timing"]
-    stages = dict(re.findall(r"(\w+);dur=([\d.]+)", timing))
-    return sum(float(stages[stage]) for stage in ("parse", "assets", "draw", "encode"))
+def changed_share(frames: list[Frame]) -> float:
+    before, after = (np.array(Image.open(io.BytesIO(frame.png)).convert("RGB"), int) for frame in frames)
+    return float((np.abs(after - before).max(axis=2) > 2).mean())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scene", type=Path, help="default: 20 boxes on a plane at 1280 x 720")
     parser.add_argument("--decals", type=int, default=500)
     parser.add_argument("--rounds", type=int, default=10)
-    arguments = parser.parse_args()
-    bare = json.loads(arguments.scene.read_text()) if arguments.scene else SCENE
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(os.environ.get("BLITD") or ROOT / "build" / "blitd", Path(folder))
-        try:
-            painted = {**bare, "decals": scattered(arguments.decals, server.upload(encode(scorch_mark())))}
-            share = (difference(server.render(bare), server.render(painted)) > 2).mean()
-            rounds = [(frame_ms(server, bare), frame_ms(server, painted)) for _ in range(arguments.rounds)]
-        finally:
-            server.close()
-    without, with_decals = np.min(rounds, axis=0)
-    print(f"{without:.1f} ms without decals; {with_decals:.1f} ms with {arguments.decals}, which paint "
-          f"{share:.0%} of the pixels: {with_decals / without:.2f} times")
+    options = parser.parse_args()
+    scenes = [BARE, BARE.but("painted", decals=scattered(options.decals))]
+    with tempfile.TemporaryDirectory() as scratch:
+        write_scorch_mark(Path(scratch) / "scorch.png")
+        with closing(Blitd(Setup(BLITD, Path(scratch), Path(scratch)))) as blitd:
+            share = changed_share([blitd.load(scene) for scene in scenes])
+            rounds = [[blitd.frame(scene, index).ms for scene in scenes] for index in range(options.rounds)]
+    bare, painted = map(min, zip(*rounds))
+    print(f"{bare:.1f} ms without decals; {painted:.1f} ms with {options.decals}, which paint "
+          f"{share:.0%} of the pixels: {painted / bare:.2f} times")
 
 
 if __name__ == "__main__":
