@@ -31,17 +31,20 @@ static void release_backdrop(void *value)
     free(backdrop);
 }
 
-static Backdrop *upload(SphereMap *map)
+static Backdrop *upload(SphereMap map, Arena *scratch)
 {
     Backdrop *backdrop = allocated(malloc(sizeof *backdrop));
-    *backdrop = (Backdrop){.width = map->width, .unit = environment_unit(map)};
-    for (size_t i = 0; i < (size_t)map->width * map->height; i++)
-        map->texels[i] = environment_stored(map->texels[i], backdrop->unit);
+    *backdrop = (Backdrop){.width = map.width, .unit = environment_unit(&map)};
+    for (size_t i = 0; i < (size_t)map.width * map.height; i++)
+        map.texels[i] = environment_stored(map.texels[i], backdrop->unit);
+    int levels = (int)log2(map.height);
     glGenTextures(1, &backdrop->texture);
     glBindTexture(GL_TEXTURE_2D, backdrop->texture);
-    glTexStorage2D(GL_TEXTURE_2D, (int)log2(map->height), GL_RGBA16F, map->width, map->height);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, map->width, map->height, GL_RGBA, GL_FLOAT, map->texels);
-    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, levels, GL_RGBA16F, map.width, map.height);
+    for (int level = 0; level < levels; level++) {
+        map = level ? sphere_map_resized(scratch, &map, map.width / 2) : map;
+        glTexSubImage2D(GL_TEXTURE_2D, level, 0, 0, map.width, map.height, GL_RGBA, GL_FLOAT, map.texels);
+    }
     return backdrop;
 }
 
@@ -58,8 +61,7 @@ static size_t backdrop_size(const Gpu *gpu, const LightImage *image)
 
 static void *prepare_backdrop(const Gpu *gpu, const LightImage *image, Arena *scratch)
 {
-    SphereMap map = environment_source_map(scratch, image, backdrop_width(gpu, image));
-    return upload(&map);
+    return upload(environment_source_map(scratch, image, backdrop_width(gpu, image)), scratch);
 }
 
 const EnvironmentBackground *environment_background_load(RenderContext *context, const SceneEnvironment *spec,

@@ -18,7 +18,7 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image
 
-from tests.bench.contestants import Blitd, Peer, Setup
+from tests.bench.contestants import Blitd, Peer, Setup, render_command
 from tests.bench.scenes import Json, Scene
 from tests.support.light import white_metal
 from tests.support.pictures import linear_to_srgb
@@ -54,9 +54,9 @@ def levels(png: bytes) -> npt.NDArray[np.int64]:
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), np.int64)
 
 
-def compare(blitd: Blitd, peer: Peer, scene: Scene) -> npt.NDArray[np.int64]:
+def compare(setup: Setup, peer: Peer, scene: Scene) -> npt.NDArray[np.int64]:
     """Prints a row of the table. Gives our picture over the peer's, and four times their difference."""
-    ours = levels(blitd.frame(scene, 0).png)
+    ours = levels(render_command(setup, scene.description).png)
     theirs = levels(peer.load(scene.but(scene.name, stock_shaders=True)).png)
     on_model = (ours != BACKGROUND).any(axis=2) | (theirs != BACKGROUND).any(axis=2)
     errors = (ours - theirs)[on_model]
@@ -80,7 +80,7 @@ def read_light(path: Path) -> npt.NDArray[np.float64]:
     return np.asarray(light.reshape(height // 4, 4, width // 4, 4, 3).mean(axis=(1, 3)))
 
 
-def compare_with_integral(blitd: Blitd, peer: Peer, path: Path) -> None:
+def compare_with_integral(setup: Setup, peer: Peer, path: Path) -> None:
     scene = Scene(path.stem, {
         "output": {"width": BALL * len(ROUGHNESSES), "height": BALL},
         "camera": {"position": [0, 0, 400], "target": [0, 0, 0], "fov": float(np.degrees(1 / 400)),
@@ -97,7 +97,7 @@ def compare_with_integral(blitd: Blitd, peer: Peer, path: Path) -> None:
     exact = 255 * linear_to_srgb([white_metal(light, normals, np.array([0, 0, 1]), r) for r in ROUGHNESSES])
     balls = np.arange(len(ROUGHNESSES))[:, None] * BALL
     ours, theirs = (abs(levels(frame.png)[rows, balls + columns] - exact).mean()
-                    for frame in (blitd.frame(scene, 0), peer.load(scene)))
+                    for frame in (render_command(setup, scene.description), peer.load(scene)))
     print(f"| {path.stem} | {ours:.1f} | {theirs:.1f} |", flush=True)
 
 
@@ -113,11 +113,13 @@ def main() -> None:
     print("| Model | Median | Mean | Bias |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         setup = Setup(BLITD, options.assets, Path(scratch))
-        with closing(Blitd(setup)) as blitd, closing(Peer(setup, "tuned")) as peer:
-            columns = [compare(blitd, peer, framed_scene(blitd, model, options)) for model in options.models]
+        with closing(Blitd(setup)) as blitd:
+            scenes = [framed_scene(blitd, model, options) for model in options.models]
+        with closing(Peer(setup, "tuned")) as peer:
+            columns = [compare(setup, peer, scene) for scene in scenes]
             print("\n| Environment | blitd | three.js |\n|---|--:|--:|")
             for path in sorted((options.assets / "env").glob("*.hdr")):
-                compare_with_integral(blitd, peer, path)
+                compare_with_integral(setup, peer, path)
     if options.sheet:
         Image.fromarray(np.hstack(columns).astype(np.uint8)).save(options.sheet)
 
