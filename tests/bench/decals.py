@@ -57,7 +57,7 @@ def main() -> None:
         with closing(Blitd(Setup(BLITD, Path(scratch), Path(scratch)))) as blitd:
             share = changed_share([blitd.load(scene) for scene in scenes])
             rounds = [[blitd.frame(scene, index).ms for scene in scenes] for index in range(options.rounds)]
-    bare, painted = map(min, zip(*rounds))
+    bare, painted = np.min(rounds, axis=0)
     print(f"{bare:.1f} ms without decals; {painted:.1f} ms with {options.decals}, which paint "
           f"{share:.0%} of the pixels: {painted / bare:.2f} times")
 
