@@ -6,6 +6,7 @@ import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -96,6 +97,11 @@ class Blitd:
         if reply.status != 200:
             raise RuntimeError(f"blitd answered {reply.status}: {png.decode(errors='replace')}")
         return Frame(ms, png)
+
+    def upload(self, file: bytes) -> str:
+        with closing(self._connect()) as connection:
+            connection.request("POST", "/v1/assets", file)
+            return str(json.load(connection.getresponse())["id"])
 
     def load(self, scene: Scene) -> Frame:
         """Sends enough requests at once for every worker to meet the scene."""

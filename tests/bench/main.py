@@ -68,7 +68,7 @@ def measure_warm(setup: Setup, scenes: list[Scene], options: argparse.Namespace)
         if "tiny" in options.only:
             results.tiny_frame = measures.time_tiny_frame(setup, blitd)
         if "decals" in options.only:
-            results.decals = measures.time_decals(blitd, scenes[0], options.frames)
+            results.decals = measures.time_decals(blitd, options.frames)
         if "blurs" in options.only:
             results.blurs = measures.time_blurs(blitd, options.frames)
         results.descriptions = {each.name: each.describe() for each in contestants}

@@ -9,7 +9,7 @@ from statistics import median
 
 from tests.bench import likeness
 from tests.bench.contestants import Blitd, Frame, Peer, Setup, render_command
-from tests.bench.scenes import SIMPLE, TINY, Scene, decals
+from tests.bench.scenes import OPEN_GROUND, SIMPLE, TINY, Scene, scattered_decals, scorch_mark
 
 WARM_UP_FRAMES = 3
 
@@ -91,9 +91,10 @@ def cost_ratio(blitd: Blitd, scene: Scene, baseline: Scene, frames: int) -> tupl
     return median_ms(drawn), median_ms(baseline_drawn)
 
 
-def time_decals(blitd: Blitd, scene: Scene, frames: int) -> tuple[float, float]:
+def time_decals(blitd: Blitd, frames: int) -> tuple[float, float]:
     progress("decals")
-    return cost_ratio(blitd, scene.but("decals", decals=decals(500)), scene, frames)
+    decals = scattered_decals(500, blitd.upload(scorch_mark()))
+    return cost_ratio(blitd, OPEN_GROUND.but("decals", decals=decals), OPEN_GROUND, frames)
 
 
 def time_blurs(blitd: Blitd, frames: int) -> tuple[float, float]:

@@ -1,9 +1,14 @@
 """The benchmark's scenes, and how they move from frame to frame."""
+import io
 import json
 import math
+import random
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from PIL import Image
 
 Json = dict[str, Any]
 
@@ -75,10 +80,26 @@ def grid(side: int, spacing: float) -> list[tuple[float, float]]:
     return [(x, z) for z in steps for x in steps]
 
 
-def decals(count: int) -> list[Json]:
-    """Small ones, spread over the middle 22 m of the ground."""
-    return [{"position": [x, 0, z], "scale": 0.5, "rotation": [0, 37 * index % 360, 0], "color": "#c33"}
-            for index, (x, z) in enumerate(grid(math.ceil(math.sqrt(count)), 1)[:count])]
+# Little but a floor, so that what decals add shows in full.
+OPEN_GROUND = SIMPLE.but(
+    "open-ground", effects=[], camera={"position": [0, 9, 12], "target": [0, 0, 0]},
+    objects=[SIMPLE.description["objects"][0],
+             {"shape": "box", "instances": [{"position": [x, 0.5, z - 2]} for x, z in grid(4, 4)]}])
+
+
+def scorch_mark() -> bytes:
+    radius = np.hypot(*(np.indices((64, 64)) - 31.5)) / 32
+    pixels = np.dstack([np.full((64, 64, 3), 30), 255 * np.clip(2 - 2 * radius, 0, 1)])
+    file = io.BytesIO()
+    Image.fromarray(pixels.astype(np.uint8)).save(file, "PNG")
+    return file.getvalue()
+
+
+def scattered_decals(count: int, texture: str) -> list[Json]:
+    """Half a metre wide, all over the ground in view."""
+    dice = random.Random(1)
+    return [{"texture": texture, "position": [dice.uniform(-9, 9), 0, dice.uniform(-12, 5)],
+             "scale": 0.5, "rotation": [0, dice.uniform(0, 360), 0]} for _ in range(count)]
 
 
 def write_sky(path: Path, width: int = 1024) -> None:

@@ -11,7 +11,7 @@
 
 #define FADE_DEGREES 10.0f
 enum {
-    SMALLEST_TILE_SHIFT = 3,
+    SMALLEST_TILE_SHIFT = 2, // llvmpipe shades blocks of 4 x 4 pixels
     MOST_ENTRIES = 1 << 21,
     LIST_WIDTH = 2048,            // as in decals.glsl
     MOST_PAIRS = 4 * 1000 * 1000, // of a decal and an item, tested one by one
