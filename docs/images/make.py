@@ -33,16 +33,13 @@ def render(scene: Json) -> Image.Image:
 
 
 def example(name: str) -> Json:
-    """A sequence is shown by its middle."""
     scene: Json = json.loads((SCENES / f"{name}.json").read_text())
-    if sequence := scene.pop("sequence", None):
-        scene["time"] = sequence["frames"] / sequence["fps"] / 2
     return scene
 
 
 def stage_for(effect: str) -> Json:
     """An example scene, changed so that the effect has something to show."""
-    street = {**example("street"), "background": {"color": "#9cc4ec"}}
+    street: Json = {**example("street"), "background": {"color": "#9cc4ec"}}
     if effect in ("god_rays", "volumetric_fog"):
         sun = {"type": "directional", "direction": [0.11, -0.2, 1], "color": "#ffd9a0", "intensity": 1.5}
         sky = {"type": "ambient", "color": "#c4c6e6", "intensity": 0.6}

@@ -177,7 +177,7 @@ class Model:
         self.lists["nodes"] += [{"mesh": mesh, **node} for mesh in meshes]
 
     def save(self, path: Path) -> None:
-        self.lists["nodes"].sort(key=lambda node: node["mesh"])
+        self.lists["nodes"].sort(key=lambda node: int(node["mesh"]))
         document = {"asset": {"version": "2.0"}, "scene": 0, "buffers": [{"byteLength": len(self.binary)}],
                     "scenes": [{"nodes": list(range(len(self.lists["nodes"])))}],
                     "materials": [paint.gltf() for paint in self.paints], **self.lists}
