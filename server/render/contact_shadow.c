@@ -15,10 +15,12 @@
 #define REACH_IN_HEIGHTS 1.2f
 #define FRAMED_REACH_IN_HEIGHTS 0.55f
 // In such a picture it also fades toward the edges, over this many of the camera's margins.
-#define FADE_IN_MARGINS 1.25f
+#define FADE_IN_MARGINS 1.6f
 // Columns times steps, for one ray. It sets a map's resolution, and so its cost.
 #define MARCH_BUDGET 6e5f
 #define FULL_BUDGET_PIXELS 5e5f
+// The share of a full shadow that glass casts.
+#define SEE_THROUGH_SHADOW 0.35f
 enum { MOST_COLUMNS_ACROSS = 640, LEAST_REACH = 2, MOST_REACH = 112 }; // in texels
 
 typedef struct {
@@ -107,6 +109,23 @@ static float choose_texel(Bounds box, float reach, float budget)
     return MAX(affordable, MAX(MAX(size.x, size.y) / MOST_COLUMNS_ACROSS, reach / MOST_REACH));
 }
 
+static Occlusion occlusion_on(Frame *frame, Arena *arena, ColumnGrid grid, int reach)
+{
+    const Lighting *lighting = &frame->plan->lighting;
+    SkyRays rays =
+        environment_rays(arena, lighting->environment, &lighting->environment_spec, &grid.floor->axes);
+    Columns columns = columns_draw(frame, arena, &grid);
+    Occlusion all = occlusion_of(arena, &columns, rays, reach);
+    if (!floor_has_see_through_caster(grid.floor, frame->plan->items))
+        return all;
+    grid.is_opaque_only = true;
+    columns = columns_draw(frame, arena, &grid);
+    Occlusion opaque = occlusion_of(arena, &columns, rays, reach);
+    for (size_t i = 0; i < (size_t)all.width * all.depth; i++)
+        all.shares[i] = glm_lerp(opaque.shares[i], all.shares[i], SEE_THROUGH_SHADOW);
+    return all;
+}
+
 static void draw_shadow(Frame *frame, ContactShadow *shadow, float budget)
 {
     const Floor *floor = &shadow->floor;
@@ -126,12 +145,8 @@ static void draw_shadow(Frame *frame, ContactShadow *shadow, float budget)
         return;
     int reach_texels = MAX((int)(reach / texel), LEAST_REACH);
 
-    const Lighting *lighting = &frame->plan->lighting;
     Arena scratch = {0};
-    Columns columns = columns_draw(frame, &scratch, floor, box, texel);
-    SkyRays rays =
-        environment_rays(&scratch, lighting->environment, &lighting->environment_spec, &floor->axes);
-    Occlusion map = occlusion_of(&scratch, &columns, rays, reach_texels);
+    Occlusion map = occlusion_on(frame, &scratch, (ColumnGrid){floor, box, texel, false}, reach_texels);
     shadow->map = target_upload(frame->context->gpu,
                                 (TargetShape){.width = map.width, .height = map.depth, .color = GL_R16F},
                                 GL_RED, GL_FLOAT, map.shares);
@@ -212,6 +227,5 @@ void contact_shadow_set_uniforms(const Frame *frame, const Item *catcher)
     uniform_mat4("u_contact_matrix", &shadow->matrix);
     uniform_vec3("u_contact_normal", shadow->floor.axes.col[2]);
     const SceneCamera *camera = &frame->scene->camera;
-    uniform_float("u_contact_fade",
-                  MAX(camera_is_automatic(camera) * camera->margin * FADE_IN_MARGINS, 1e-6f));
+    uniform_float("u_contact_fade", camera_is_automatic(camera) ? 2 * camera->margin * FADE_IN_MARGINS : 0);
 }

@@ -33,6 +33,20 @@ def test_a_table_leaves_light_under_it(shadow):
     assert shadow(floor_under(top))[RADII < 0.1].mean() == pytest.approx(0.25 / 1.25, abs=0.035)
 
 
+@pytest.mark.parametrize("turn", [0, 90, 45])
+def test_an_upright_sheet_hides_nearly_half_the_sky_beside_it(shadow, turn):
+    sheet = unseen_caster("quad", position=[0, 0.5, 0], scale=[3, 1, 1], rotation=[0, turn, 0])
+    x, z = (np.mgrid[:SIDE, :SIDE][::-1] + 0.5 - SIDE / 2) * METRES / SIDE
+    away = np.abs(x * np.sin(np.radians(turn)) + z * np.cos(np.radians(turn)))
+    errors = shadow(floor_under(sheet)) - (1 - away / np.hypot(away, 1)) / 2
+    assert np.abs(errors[(away > 0.15) & (RADII < 0.3)]).mean() < 0.08
+
+
+def test_what_is_see_through_casts_a_lighter_one(shadow):
+    faint = {**BALL, "material": {**BALL["material"], "opacity": 0.2}}
+    assert np.abs(shadow(floor_under(faint)) - 0.35 * shadow(floor_under(BALL))).max() < 0.01
+
+
 def test_it_has_no_bands_or_streaks(shadow):
     shares = shadow(floor_under(BALL))
     assert np.abs(np.diff(shares, 2, axis=0))[RADII[1:-1] > 0.4].max() < 0.02
@@ -89,7 +103,7 @@ def test_a_framed_product_keeps_its_shadow_inside_the_picture(render, shape, sca
              "objects": [{"shape": shape, "position": [0, 0.5, 0], "scale": scale}, catcher(1)]}
     pixels = render(scene)
     alpha = pixels[..., 3]
-    assert ((pixels[..., 0] == 0) & (alpha > 16)).sum() > 100
+    assert ((pixels[..., 0] == 0) & (alpha > 8)).sum() > 100
     assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) <= 1
     on_white = render({**scene, "background": {"color": "#fff"}})
     assert difference(on_white[..., 0], 255 - alpha)[pixels[..., 0] == 0].max() <= 1

@@ -126,7 +126,7 @@ UNIT_TEST(a_ball_on_the_floor_hides_what_geometry_says)
     }
     Arena arena = {0};
     SphereMap map = uniform_map(&arena, 1);
-    Columns columns = {SIDE, SIDE, 2 * radius, &bottoms[0][0], &tops[0][0]};
+    Columns columns = {SIDE, SIDE, 2 * radius, &bottoms[0][0], &tops[0][0], GLMS_VEC2_ZERO};
     Occlusion floor = occlusion_of(&arena, &columns, rays_of(&arena, &map), REACH);
 
     const float *middle = floor.shares + (floor.margin + MIDDLE) * floor.width + floor.margin + MIDDLE;
@@ -144,7 +144,8 @@ UNIT_TEST(a_shadow_ends_inside_its_map)
     memset(tops, 255, sizeof tops);
     Arena arena = {0};
     SphereMap map = studio_map(&arena, 512);
-    Occlusion floor = occlusion_of(&arena, &(Columns){3, 5, 100, bottoms, tops}, rays_of(&arena, &map), 9);
+    Columns columns = {3, 5, 100, bottoms, tops, GLMS_VEC2_ZERO};
+    Occlusion floor = occlusion_of(&arena, &columns, rays_of(&arena, &map), 9);
     assert_true(floor.shares[(floor.margin + 2) * floor.width + floor.margin + 1] > 0.9f);
     for (int y = 0; y < floor.depth; y++)
         for (int x = 0; x < floor.width; x++)

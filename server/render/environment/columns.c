@@ -10,6 +10,11 @@
 // Several samples for each column catch thin legs. Round sizes let frames share their targets.
 enum { SAMPLES = 3, SIZE_STEP = 16 };
 
+// An upright sheet has no area from straight above, so the columns lean: by up to this many texels over
+// their height, and in a direction that few walls have.
+#define MOST_LEAN 6.0f
+#define LEAN_DIRECTION ((vec2s){{1, 0.6f}})
+
 mat4s floor_matrix(const Floor *floor, vec3s origin)
 {
     mat4s turn = glms_mat4_identity();
@@ -40,9 +45,25 @@ Bounds floor_caster_bounds(const Floor *floor, ItemList items)
     return bounds;
 }
 
+static bool is_see_through(const Item *item)
+{
+    const Material *material = &item->surface->material;
+    bool is_faint = material->alpha_mode == ALPHA_BLEND && item->color.w < 0.5f;
+    return is_faint || (surface_is_glass(item->surface) && material->transmission > 0.5f);
+}
+
+bool floor_has_see_through_caster(const Floor *floor, ItemList items)
+{
+    for (const Item *item = items.items; item < items.items + items.count; item++)
+        if (is_see_through(item) && shades_floor(floor, item))
+            return true;
+    return false;
+}
+
 static int variant_over_floor(const ItemPass *pass, const Item *item)
 {
-    return shades_floor(pass->data, item);
+    const ColumnGrid *grid = pass->data;
+    return shades_floor(grid->floor, item) && !(grid->is_opaque_only && is_see_through(item));
 }
 
 static void use_caster(const ItemPass *pass, const Item *item, int variant)
@@ -51,7 +72,7 @@ static void use_caster(const ItemPass *pass, const Item *item, int variant)
     surface_use_data(pass->frame, item, DATA_CASTER, 0.5f);
 }
 
-static Target *draw_depth(Frame *frame, const Floor *floor, const View *view)
+static Target *draw_depth(Frame *frame, const ColumnGrid *grid, const View *view)
 {
     Target *target = target_acquire(
         frame->context->gpu,
@@ -61,28 +82,27 @@ static Target *draw_depth(Frame *frame, const Floor *floor, const View *view)
     ItemPass pass = {.frame = frame,
                      .view = view,
                      .is_shadow_map = true,
-                     .data = floor,
+                     .data = grid,
                      .variant = variant_over_floor,
                      .use = use_caster};
     draw_items(&pass, 0, frame->plan->items.count);
     return target;
 }
 
-// It leans by a texel over the casters' height, or an upright sheet would have no area in it.
 static View view_from_below(const Floor *floor, Bounds box, float texel, const Columns *columns)
 {
     vec3s normal = floor->axes.col[2];
-    float lean = 1 / columns->height, focal = SAMPLES / texel, slack = box.max.z / 256;
+    float focal = SAMPLES / texel, slack = box.max.z / 256;
     return (View){
         .width = columns->width * SAMPLES,
         .height = columns->depth * SAMPLES,
         .position = floor->origin,
-        .right = glms_vec3_muladds(normal, lean, floor->axes.col[0]),
-        .up = glms_vec3_negate(glms_vec3_muladds(normal, 0.6f * lean, floor->axes.col[1])),
+        .right = glms_vec3_muladds(normal, columns->lean.x, floor->axes.col[0]),
+        .up = glms_vec3_negate(glms_vec3_muladds(normal, columns->lean.y, floor->axes.col[1])),
         .forward = normal,
         .orthographic = true,
         .focal = {{focal, focal}},
-        .center = {{-box.min.x * focal, -box.min.y * focal}},
+        .center = {{0.5f - box.min.x * focal, 0.5f - box.min.y * focal}}, // a sample is on each corner
         .near = MIN(box.min.z, 0) - slack,
         .far = box.max.z,
     };
@@ -114,16 +134,19 @@ static void read_heights(Arena *arena, Columns *columns)
     columns->tops = tops;
 }
 
-Columns columns_draw(Frame *frame, Arena *arena, const Floor *floor, Bounds box, float texel)
+Columns columns_draw(Frame *frame, Arena *arena, const ColumnGrid *grid)
 {
     Gpu *gpu = frame->context->gpu;
-    vec3s size = glms_vec3_divs(bounds_size(box), texel);
-    Columns columns = {.width = roundup((int)size.x + 2, SIZE_STEP),
-                       .depth = roundup((int)size.y + 2, SIZE_STEP),
-                       .height = box.max.z / texel};
-    View below = view_from_below(floor, box, texel, &columns), above = view_from_above(below);
+    vec3s size = glms_vec3_divs(bounds_size(grid->box), grid->texel);
+    float height = grid->box.max.z / grid->texel, shift = CLAMP(height / 8, 1, MOST_LEAN);
+    Columns columns = {.width = roundup((int)(size.x + shift) + 1, SIZE_STEP),
+                       .depth = roundup((int)(size.y + shift) + 1, SIZE_STEP),
+                       .height = height,
+                       .lean = glms_vec2_scale(LEAN_DIRECTION, shift / height)};
+    View below = view_from_below(grid->floor, grid->box, grid->texel, &columns),
+         above = view_from_above(below);
     draw_upload(frame);
-    Target *from_below = draw_depth(frame, floor, &below), *from_above = draw_depth(frame, floor, &above);
+    Target *from_below = draw_depth(frame, grid, &below), *from_above = draw_depth(frame, grid, &above);
 
     Target *heights = target_acquire(
         gpu, (TargetShape){.width = columns.width, .height = columns.depth, .color = GL_RGBA8});

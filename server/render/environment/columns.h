@@ -19,5 +19,15 @@ Bounds floor_item_bounds(const Floor *floor, const Item *item);
 // In the floor's space, of the casters that rise above it. What lies flat on it, or under it, shades nothing.
 Bounds floor_caster_bounds(const Floor *floor, ItemList items);
 
-// Draws those casters. The first column starts at the box's least x and y, and the columns are as high as it.
-Columns columns_draw(Frame *frame, Arena *arena, const Floor *floor, Bounds box, float texel);
+// Whether any of those is glass, or mostly transparent.
+bool floor_has_see_through_caster(const Floor *floor, ItemList items);
+
+// The first column starts at the box's least x and y, and the columns are as high as it.
+typedef struct {
+    const Floor *floor;
+    Bounds box;
+    float texel;
+    bool is_opaque_only;
+} ColumnGrid;
+
+Columns columns_draw(Frame *frame, Arena *arena, const ColumnGrid *grid);

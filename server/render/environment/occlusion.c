@@ -108,7 +108,8 @@ Occlusion occlusion_of(Arena *arena, const Columns *columns, SkyRays rays, int r
     uint8_t *blocked = ARENA_NEW(arena, uint8_t, count);
     Runs runs = solid_runs(arena, columns, &floor);
     for (size_t i = 0; i < rays.count && runs.count; i++) {
-        march(blocked, floor.width, runs, rays.items[i].slope, columns->height, reach);
+        vec2s slope = {{rays.items[i].slope.x + columns->lean.x, rays.items[i].slope.y + columns->lean.y}};
+        march(blocked, floor.width, runs, slope, columns->height, reach);
         collect(floor.shares, blocked, count, rays.items[i].share);
     }
 

@@ -18,6 +18,7 @@ typedef struct {
     int width, depth;
     float height; // in texels
     const uint8_t *bottoms, *tops;
+    vec2s lean; // a point lies in the column that is this far away for each texel of its height
 } Columns;
 
 // The blocked share of the light at each texel of the floor, smoothed.

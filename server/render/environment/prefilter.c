@@ -48,7 +48,8 @@ static float cosine_weight(float cosine, float width __attribute__((unused)))
 static Lobe ggx_lobe(int level)
 {
     float roughness = prefilter_roughness(level);
-    return (Lobe){level == PREFILTER_LEVELS - 1 ? cosine_weight : ggx_weight, roughness * roughness, GLM_PI_2f};
+    return (Lobe){level == PREFILTER_LEVELS - 1 ? cosine_weight : ggx_weight, roughness * roughness,
+                  GLM_PI_2f};
 }
 
 static float gaussian_weight(float cosine, float sigma)
