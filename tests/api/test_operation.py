@@ -303,7 +303,9 @@ def test_a_model_on_a_12_megapixel_photo_takes_under_a_gibibyte(start_server):
     scene = {"background": {"image": "photo.jpg"}, "objects": [{"model": "model.gltf"}, floor]}
     reply = server.post("/v1/render", scene, {"model.gltf": triangle_model()})
     assert Image.open(io.BytesIO(reply.body)).size == (4000, 3000)
-    assert sum(processes.memory(pid, "VmHWM") for pid in pids) < 1 << 30
+    peak = sum(processes.memory(pid, "VmHWM") for pid in pids)
+    print(f"\nthe front and the worker peaked at {peak >> 20} MiB")
+    assert peak < 1 << 30
 
 
 def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):

@@ -101,9 +101,12 @@ def test_mixed_load_is_answered_rightly_and_leaves_nothing_behind(load):
     warm_up = max(REQUESTS // 10, 320)
     assert load.run(warm_up) == {"right": warm_up}
     before = load.footprint()
-    assert load.run(REQUESTS) == {"right": REQUESTS}
-    after = load.footprint()
-    print(f"\n{REQUESTS} right replies; front and workers after the warm-up {before}, at the end {after}")
+    print(f"\nthe front and the workers after the warm-up: {before}")
+    share = REQUESTS // 4
+    for done in range(share, REQUESTS + 1, share):
+        assert load.run(share) == {"right": share}
+        after = load.footprint()
+        print(f"after {done} right replies: {after}")
     assert after["files"] <= before["files"] + 1  # the connection that asked may still be closing
     if not processes.is_sanitized(load.server.process.pid):
         assert sum(after["MiB"]) < sum(before["MiB"]) + 24
