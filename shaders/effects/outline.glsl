@@ -42,11 +42,12 @@ float fx_inset(float cover)
 vec4 fx_rows(vec2 uv)
 {
     vec3 nearest = vec3(0.0, fx_nowhere, 0.0);
-    for (float x = -ceil(max(fx_width, 1.0)); x <= ceil(max(fx_width, 1.0)); x++) {
+    float reach = ceil(max(fx_width, 1.0)), x = -reach;
+    do {
         vec2 texel = fetch_clamped(fx_shape, ivec2(gl_FragCoord.xy) + ivec2(x, 0)).rg;
         vec3 found = vec3(x, fx_inset(texel.r), texel.g);
         nearest = abs(found.x) + found.y < abs(nearest.x) + nearest.y ? found : nearest;
-    }
+    } while (++x <= reach);
     return vec4(nearest, 0.0);
 }
 
@@ -56,11 +57,12 @@ vec4 fx_line(vec2 uv)
 {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 nearest = vec4(0.0, 0.0, fx_nowhere, 0.0); // offset, distance, object
-    for (float y = -ceil(max(fx_width, 1.0)); y <= ceil(max(fx_width, 1.0)); y++) {
+    float reach = ceil(max(fx_width, 1.0)), y = -reach;
+    do {
         vec3 row = fetch_clamped(fx_nearest, pixel + ivec2(0, y)).xyz;
         vec4 found = vec4(row.x, y, length(vec2(row.x, y)) + row.y, row.z);
         nearest = found.z < nearest.z ? found : nearest;
-    }
+    } while (++y <= reach);
     vec4 own = fetch(fx_shape);
 #if fx_by_id
     float inside = own.r > 0.0 ? clamp(2.0 * own.r - 0.5, 0.0, 1.0) : float(own.b == nearest.w && nearest.z < fx_nowhere);

@@ -92,7 +92,7 @@ static void plan_outline(EffectPlan *plan, const void *settings)
         // Blurring spreads the line thin; the gain brings its peak back to 1.
         float sigma = outline->glow / 3;
         float peak = erff(MAX(width, 1) / (sqrtf(8) * MAX(sigma, 1e-3f)));
-        pass_read(plan->apply, "blurred", plan_gaussian(plan, line, sigma));
+        pass_read(plan->apply, "blurred", plan_glow(plan, line, sigma));
         pass_float(plan->apply, "gain", MIN(outline->glow, 1) * outline->glow_intensity / peak);
     }
 }
