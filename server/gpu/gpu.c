@@ -47,8 +47,6 @@ void gpu_close(Gpu *gpu)
     glUseProgram(0);
     cache_trim(&gpu->programs, 0);
     targets_free(gpu);
-    glDeleteSync(gpu->batches[0]);
-    glDeleteSync(gpu->batches[1]);
     glDeleteSamplers(COUNT_OF(gpu->samplers), gpu->samplers);
     glDeleteVertexArrays(1, &gpu->vertex_array);
     glDeleteBuffers(1, &gpu->stream_buffer);
@@ -60,23 +58,6 @@ void gpu_end_frame(Gpu *gpu)
 {
     cache_trim(&gpu->programs, KEPT_PROGRAMS * (size_t)PROGRAM_SIZE);
     targets_end_frame(gpu);
-    gpu->batch_indices = 0;
-}
-
-// Waiting for older batches bounds their memory, which llvmpipe keeps until it reuses it.
-void gpu_count_indices(Gpu *gpu, size_t count)
-{
-    gpu->batch_indices += count;
-    if (!gpu->is_software || gpu->batch_indices < GPU_BATCH_INDICES)
-        return;
-    gpu->batch_indices = 0;
-    GLsync oldest = gpu->batches[0];
-    gpu->batches[0] = gpu->batches[1];
-    gpu->batches[1] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    glFlush();
-    if (oldest)
-        glClientWaitSync(oldest, 0, GL_TIMEOUT_IGNORED);
-    glDeleteSync(oldest);
 }
 
 GLuint gpu_stream_buffer(Gpu *gpu, size_t size)

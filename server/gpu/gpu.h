@@ -24,8 +24,6 @@ typedef struct Gpu {
     GLuint vertex_array, stream_buffer;
     size_t stream_size;
     int next_texture_unit;
-    size_t batch_indices;
-    GLsync batches[2]; // the last to be handed over, the older first
     uint64_t programs_compiled, targets_created;
     void *display, *context;
 } Gpu;
@@ -40,11 +38,6 @@ void gpu_describe_devices(Buffer *text);
 
 // Takes back every target, and frees programs and targets that are over their budgets.
 void gpu_end_frame(Gpu *gpu);
-
-// llvmpipe works through vertices on the calling thread, and its own threads start on the pixels only at a
-// flush. Draw at most this many indices at once there, and count them: the two then work side by side.
-enum { GPU_BATCH_INDICES = 12000 }; // whole triangles, and whole lines
-void gpu_count_indices(Gpu *gpu, size_t count);
 
 // The one buffer for vertices that last a frame, with room for `size` bytes.
 GLuint gpu_stream_buffer(Gpu *gpu, size_t size);

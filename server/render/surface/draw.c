@@ -150,34 +150,15 @@ static void set_depth_state(const ItemPass *pass, const Item *item)
     glPolygonOffset(LAYER_SLOPE * (float)layer, LAYER_UNITS * (float)layer);
 }
 
-static void draw_instances(const Frame *frame, const Item *item, size_t count, size_t index_offset)
+static void draw_run(const ItemPass *pass, const Item *item, size_t count)
 {
     static const GLenum modes[] = {
         [TOPOLOGY_TRIANGLES] = GL_TRIANGLES, [TOPOLOGY_LINES] = GL_LINES, [TOPOLOGY_POINTS] = GL_POINTS};
-    Gpu *gpu = frame->context->gpu;
-    const Mesh *mesh = item->geometry->mesh;
-    size_t batch = gpu->is_software ? GPU_BATCH_INDICES : SIZE_MAX / 2;
-    size_t at_once = MAX(batch / MAX(mesh->index_count, 1), 1),
-           first = (size_t)(item - frame->plan->items.items);
-    for (size_t done = 0; done < count; done += at_once) {
-        size_t instances = MIN(at_once, count - done);
-        glBindVertexBuffer(INSTANCE_BINDING, frame->plan->instance_buffer,
-                           (GLintptr)((first + done) * sizeof(Instance)), sizeof(Instance));
-        for (size_t index = 0; index < mesh->index_count; index += batch) {
-            size_t indices = MIN(batch, mesh->index_count - index);
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): an offset into the buffer
-            const void *start = (const void *)(index_offset + index * sizeof *mesh->indices);
-            glDrawElementsInstanced(modes[mesh->topology], (GLsizei)indices, GL_UNSIGNED_INT, start,
-                                    (GLsizei)instances);
-            gpu_count_indices(gpu, indices * instances);
-        }
-    }
-}
-
-static void draw_run(const ItemPass *pass, const Item *item, size_t count)
-{
+    const FramePlan *plan = pass->frame->plan;
     const Geometry *geometry = item->geometry;
-    size_t index_offset = geometry_bind(geometry);
+    const void *indices = (const void *)geometry_bind(geometry); // NOLINT(performance-no-int-to-ptr)
+    glBindVertexBuffer(INSTANCE_BINDING, plan->instance_buffer,
+                       (item - plan->items.items) * (GLintptr)sizeof(Instance), sizeof(Instance));
     set_depth_state(pass, item);
     // With the top row first, the picture is upside down to GL, and so front faces wind clockwise.
     glFrontFace(item->is_mirrored ? GL_CCW : GL_CW);
@@ -188,7 +169,8 @@ static void draw_run(const ItemPass *pass, const Item *item, size_t count)
     set_enabled(GL_CULL_FACE, !shows_back || back_goes_first);
     for (int round = back_goes_first ? 0 : 1; round < 2; round++) {
         glCullFace(round == 0 ? GL_FRONT : GL_BACK);
-        draw_instances(pass->frame, item, count, index_offset);
+        glDrawElementsInstanced(modes[geometry->mesh->topology], (GLsizei)geometry->mesh->index_count,
+                                GL_UNSIGNED_INT, indices, (GLsizei)count);
     }
 }
 
