@@ -96,11 +96,11 @@ static void destroy_target(PooledTarget **link)
 }
 
 // The list runs from the most recently acquired, so what is over the budget is the longest unused.
-static void trim_idle(Gpu *gpu, size_t recent_budget)
+static void trim_idle(Gpu *gpu, uint64_t round, size_t recent_budget)
 {
     size_t idle_bytes = 0;
     for (PooledTarget **link = &gpu->targets; *link;) {
-        uint64_t age = gpu->target_round - (*link)->last_round;
+        uint64_t age = round - (*link)->last_round;
         size_t budget = age <= RECENT_FRAMES ? recent_budget : STALE_BYTES;
         bool is_idle = age > 0;
         idle_bytes += is_idle ? shape_bytes((*link)->target.shape) : 0;
@@ -130,7 +130,7 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
     PooledTarget *pooled = take_free_target(gpu, shape);
     if (!pooled) {
         if (shape_bytes(shape) >= LARGE_TARGET_BYTES)
-            trim_idle(gpu, 2 * LARGE_TARGET_BYTES);
+            trim_idle(gpu, gpu->target_round, 2 * LARGE_TARGET_BYTES);
         pooled = allocated(malloc(sizeof *pooled));
         pooled->target = create_target(shape);
         gpu->targets_created++;
@@ -166,8 +166,12 @@ void targets_end_frame(Gpu *gpu)
 {
     for (PooledTarget *pooled = gpu->targets; pooled; pooled = pooled->next)
         pooled->in_use = false;
-    trim_idle(gpu, IDLE_BYTES);
-    gpu->target_round++;
+    trim_idle(gpu, gpu->target_round++, IDLE_BYTES);
+}
+
+void targets_rest(Gpu *gpu)
+{
+    trim_idle(gpu, gpu->target_round - 1, STALE_BYTES);
 }
 
 void targets_free(Gpu *gpu)

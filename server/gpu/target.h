@@ -29,6 +29,7 @@ Target *target_upload(Gpu *gpu, TargetShape shape, GLenum format, GLenum type, c
 
 // Takes back all targets, and frees the longest unused of those that the frame did not need.
 void targets_end_frame(Gpu *gpu);
+void targets_rest(Gpu *gpu); // frees all but the last frame's, and a few small ones
 void targets_free(Gpu *gpu);
 
 size_t format_bytes(GLenum format); // of a texel

@@ -23,6 +23,12 @@ const char *engine_renderer_name(const Engine *engine)
     return engine->gpu->renderer_name;
 }
 
+void engine_rest(Engine *engine)
+{
+    targets_rest(engine->gpu);
+    malloc_trim(0);
+}
+
 void engine_stop(Engine *engine)
 {
     cache_trim(&engine->cache, 0); // its entries hold GL objects

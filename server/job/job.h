@@ -58,6 +58,7 @@ typedef struct Engine Engine;
 // NULL, with the package or device that is missing in `problem`, if there is no usable renderer.
 Engine *engine_start(const EngineOptions *options, Problem *problem);
 const char *engine_renderer_name(const Engine *engine);
+void engine_rest(Engine *engine); // gives back memory that the last frame did not need
 void engine_stop(Engine *engine);
 
 // On failure `problem` says why, and whatever the sink took is void, unless it was live: then the job has

@@ -1,5 +1,6 @@
 #include "pool/worker.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -174,6 +175,8 @@ static Engine *start_engine(const WorkerSetup *setup)
     return engine;
 }
 
+enum { REST_AFTER_MS = 1000 };
+
 bool worker_run(void)
 {
     // A worker that is stuck in a shader would never notice that the front has gone.
@@ -188,7 +191,8 @@ bool worker_run(void)
     if (!engine)
         return false;
     while (serve_message(engine, &setup))
-        continue;
+        if (poll(&(struct pollfd){.fd = WORKER_SOCKET, .events = POLLIN}, 1, REST_AFTER_MS) == 0)
+            engine_rest(engine);
     engine_stop(engine);
     return true;
 }

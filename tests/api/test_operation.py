@@ -323,6 +323,26 @@ def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):
     assert server.post("/v1/render", scene).body == small
 
 
+def test_a_resting_worker_keeps_its_last_frames_targets_and_frees_older_ones(start_server):
+    server = start_server()
+    large, small = ({"output": {"width": side, "height": side}, "objects": [{"shape": "box"}]}
+                    for side in (1200, 800))
+
+    def targets_made_for(scene):
+        before = server.metrics()["blitd_targets_created_total"]
+        assert server.post("/v1/render", scene).status == 200
+        return server.metrics()["blitd_targets_created_total"] - before
+
+    assert targets_made_for(large) > 0 and targets_made_for(small) > 0
+    for _ in range(10):  # on a busy machine, the worker may take longer to come to rest
+        time.sleep(1.5)
+        assert targets_made_for(small) == 0
+        if targets_made_for(large) > 0:
+            return
+        targets_made_for(small)
+    pytest.fail("the large targets were never freed")
+
+
 def test_metrics_count_requests_and_stages(start_server):
     server = start_server()
     for scene in [SMALL, SMALL, {"nonsense": 1}]:

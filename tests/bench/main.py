@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from tests.bench.scenes import Scene, own_scenes
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 SHARED_SCENES = ["field", "field-effects", "product", "thumbnail"]
+SETTLING_SECONDS = 2  # before memory is read, for each side to free what it no longer needs
 PARTS = ["frames", "throughput", "starts", "tiny", "decals", "blurs", "sight"]
 
 
@@ -58,6 +60,7 @@ def measure_warm(setup: Setup, scenes: list[Scene], options: argparse.Namespace)
         if {"frames", "throughput"} & set(options.only):
             results.scenes = [measures.time_scene(contestants, scene, options.frames, options.keep)
                               for scene in chosen]
+            time.sleep(SETTLING_SECONDS)
             results.megabytes = {each.name: each.megabytes() for each in contestants}
         if "throughput" in options.only:
             for scene, result in zip(chosen, results.scenes):
