@@ -36,6 +36,10 @@ static GLuint link_program(Buffer *vertex, Buffer *fragment, Buffer *log)
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    GLuint shaders[2];
+    glGetAttachedShaders(program, COUNT_OF(shaders), NULL, shaders);
+    for (size_t i = 0; i < COUNT_OF(shaders); i++)
+        glDetachShader(program, shaders[i]); // which frees its text and its syntax tree
     if (linked)
         return program;
     if (log->size == log_start) {

@@ -26,6 +26,7 @@ const char *engine_renderer_name(const Engine *engine)
 void engine_rest(Engine *engine)
 {
     targets_rest(engine->gpu);
+    glReleaseShaderCompiler();
     malloc_trim(0);
 }
 
