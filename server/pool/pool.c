@@ -73,6 +73,7 @@ static void dispatch(Pool *pool)
         keeper->state = WORKER_BUSY;
         pool->queue = pool->queue->next;
         pool->waiting--;
+        keeper->task->order.is_alone = !pool->queue && count_workers(pool, WORKER_BUSY) == 1;
         eventfd_write(keeper->wake, 1);
     }
 }

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     JobKind kind;
     bool create_only;
+    bool is_alone; // no other job was running or waiting as it began
     uint64_t body_size;
     char map_name[256];
     char content_type[512];

@@ -11,6 +11,7 @@
 #include "assets/multipart.h"
 #include "base/io.h"
 #include "base/parallel.h"
+#include "pool/pinning.h"
 #include "pool/protocol.h"
 #include "pool/sandbox.h"
 #include "pool/spool.h"
@@ -145,6 +146,7 @@ static bool serve_message(Engine *engine, const WorkerSetup *setup)
     bool taken = io_read(WORKER_SOCKET, &order, sizeof order) && receive_body(order.body_size, file, &body) &&
                  message_send(WORKER_SOCKET, (Message){.type = MESSAGE_TAKEN}, NULL, -1);
     if (taken) {
+        pin_renderer_threads(order.is_alone);
         Bytes bytes = spool_map(&body);
         run_order(engine, setup, &order, bytes);
         spool_unmap(&body, bytes);

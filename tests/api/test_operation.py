@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -341,6 +342,19 @@ def test_a_resting_worker_keeps_its_last_frames_targets_and_frees_older_ones(sta
             return
         targets_made_for(small)
     pytest.fail("the large targets were never freed")
+
+
+def test_a_lone_request_has_a_core_for_each_thread_of_the_software_renderer(start_server):
+    cores = os.sched_getaffinity(0)
+    if len(cores) > 16:
+        pytest.skip("llvmpipe may start fewer threads than there are cores")
+    for threads, expected in (len(cores), [{core} for core in sorted(cores)]), (1, [cores]):
+        server = start_server("--device", "software", "--threads", threads)
+        assert server.post("/v1/render", SMALL).status == 200
+        tasks = Path(f"/proc/{server.worker_pids()[0]}/task").iterdir()
+        found = [os.sched_getaffinity(int(task.name)) for task in tasks
+                 if (task / "comm").read_text().startswith("llvmpipe-")]
+        assert sorted(found, key=min) == expected
 
 
 def test_metrics_count_requests_and_stages(start_server):
