@@ -7,7 +7,6 @@ import os
 import re
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from tests.bench.scenes import Scene, own_scenes
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 SHARED_SCENES = ["field", "field-effects", "product", "thumbnail"]
-SETTLING_SECONDS = 2  # before memory is read, for each side to free what it no longer needs
 PARTS = ["frames", "throughput", "starts", "tiny", "decals", "blurs", "sight"]
 
 
@@ -52,16 +50,18 @@ def measure_warm(setup: Setup, scenes: list[Scene], options: argparse.Namespace)
         sys.exit(f"bench: no scene {', '.join(unknown)}; there are {', '.join(s.name for s in scenes)}")
     chosen = [scene for scene in scenes if not options.scene or scene.name in options.scene]
 
+    results = report.Results({})
+    times_frames = {"frames", "throughput"} & set(options.only)
+    if times_frames:
+        results.lone_megabytes = measures.megabytes_with_one_client(setup, chosen, options.frames)
     with ExitStack() as stack:
         blitd = stack.enter_context(closing(Blitd(setup)))
         peers = [stack.enter_context(closing(Peer(setup, name))) for name in options.peers]
         contestants: list[Blitd | Peer] = [blitd, *peers]
-        results = report.Results({})
-        if {"frames", "throughput"} & set(options.only):
+        if times_frames:
             results.scenes = [measures.time_scene(contestants, scene, options.frames, options.keep)
                               for scene in chosen]
-            time.sleep(SETTLING_SECONDS)
-            results.megabytes = {each.name: each.megabytes() for each in contestants}
+            results.megabytes = measures.settled_megabytes(contestants)
         if "throughput" in options.only:
             for scene, result in zip(chosen, results.scenes):
                 measures.progress(f"{scene.name} with {CLIENTS} clients")

@@ -1,6 +1,7 @@
 """The measurements. Whatever is compared takes turns, so that a noisy machine slows all sides alike."""
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from tests.bench.contestants import Blitd, Frame, Peer, Setup, render_command
 from tests.bench.scenes import OPEN_GROUND, SIMPLE, TINY, Scene, scattered_decals, scorch_mark
 
 WARM_UP_FRAMES = 3
+SETTLING_SECONDS = 2  # before memory is read, for each side to free what it no longer needs
 
 
 @dataclass
@@ -64,6 +66,21 @@ def time_scene(contestants: Sequence[Blitd | Peer], scene: Scene, frames: int,
         if keep:
             (keep / f"{scene.name}.{contestant.name}.png").write_bytes(own[-1].png)
     return result
+
+
+def megabytes_with_one_client(setup: Setup, scenes: Sequence[Scene], frames: int) -> float:
+    """Of a server that shares its libraries with no other process."""
+    progress("memory with one client")
+    with closing(Blitd(setup)) as blitd:
+        for scene in scenes:
+            for index in range(frames):
+                blitd.frame(scene, index)
+        return settled_megabytes([blitd])[blitd.name]
+
+
+def settled_megabytes(contestants: Sequence[Blitd | Peer]) -> dict[str, float]:
+    time.sleep(SETTLING_SECONDS)
+    return {each.name: each.megabytes() for each in contestants}
 
 
 def time_starts(setup: Setup, peer_names: Sequence[str], product: Scene,

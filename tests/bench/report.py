@@ -15,6 +15,7 @@ class Results:
     descriptions: dict[str, str]  # of the contestants, by name, with blitd first
     scenes: list[SceneResult] = field(default_factory=list)
     megabytes: dict[str, float] = field(default_factory=dict)
+    lone_megabytes: float = 0  # blitd's, when one worker has drawn everything
     starts: dict[str, dict[str, float]] = field(default_factory=dict)
     product_name: str = ""
     tiny_frame: tuple[float, float] | None = None
@@ -45,6 +46,12 @@ def comparison(label: str, values: dict[str, float], names: Sequence[str],
     return [label, *map(cell, names)]
 
 
+def memory(results: Results) -> list[tuple[str, dict[str, float]]]:
+    """A peer draws one frame at a time, so it has one figure for both cases."""
+    return [("after one client", {**results.megabytes, "blitd": results.lone_megabytes}),
+            ("when every worker has drawn every scene", results.megabytes)]
+
+
 def measurements(results: Results) -> Iterator[Row]:
     names = list(results.descriptions)
     per_scene: dict[str, Callable[[SceneResult], dict[str, float]]] = {
@@ -63,7 +70,7 @@ def measurements(results: Results) -> Iterator[Row]:
                    *(f"{each.mean_levels:.1f}, {each.unlike_share:.1%}"
                      for each in scene.differences.values())]
     if results.megabytes:
-        yield comparison("MB of memory after these scenes", results.megabytes, names)
+        yield from (comparison(f"MB of memory, {case}", values, names) for case, values in memory(results))
     labels = {"simple": "ms from launch to the PNG of a simple scene",
               "product": f"ms to the first PNG of {results.product_name}, loading included",
               "torus": "ms from launch to the PNG of a torus in the studio"}
@@ -98,7 +105,8 @@ def targets_against_peers(results: Results) -> Iterator[Row]:
                            math.prod(ratios) ** (1 / len(ratios)))
             if peer == "tuned":
                 yield at_least("speed against the tuned peer, worst scene", 1.3, min(ratios))
-        yield at_most("memory, against the peer's", 0.5, share_of_best(results.megabytes))
+        for case, values in memory(results):
+            yield at_most(f"memory against the peer's, {case}", 0.5, share_of_best(values))
         yield at_most("PNG size against the peer's, worst scene", 1,
                       max(share_of_best(scene.png_bytes) for scene in results.scenes))
     if results.starts:
