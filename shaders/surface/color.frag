@@ -5,9 +5,9 @@
 #include "surface/lights.glsl"
 #include "surface/brdf.glsl"
 #include "surface/decals.glsl"
+#include "surface/packed.glsl"
 
 #ifdef PACKED
-#include "surface/packed.glsl"
 out uint o_color;
 #else
 out vec4 o_color;
@@ -88,8 +88,10 @@ void main()
     // Over transparency, added light needs as much alpha as it is bright.
     color.a = min(max(color.r, max(color.g, color.b)), 1.0);
 #endif
-#ifdef PACKED
+#if defined(PACKED)
     o_color = pack_sample(color.rgb);
+#elif defined(COULD_BE_PACKED)
+    o_color = vec4(rounded_as_packed(color.rgb), color.a);
 #else
     o_color = color;
 #endif

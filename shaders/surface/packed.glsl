@@ -19,3 +19,15 @@ vec4 unpack_sample(uint bits)
 }
 
 const vec4 PACKED_UNIT = vec4(vec3(1.0 / (1023.0 * 1023.0)), 1.0);
+
+// With these two, a surface gets the same pixels through a packed target as through one of half floats.
+vec3 rounded_as_packed(vec3 light)
+{
+    bool fits = max(light.r, max(light.g, light.b)) <= 9.0;
+    return fits ? unpack_sample(pack_sample(light)).rgb * PACKED_UNIT.rgb : light;
+}
+
+vec4 rounded_as_half(vec4 color)
+{
+    return uintBitsToFloat(floatBitsToUint(color) & 0xffffe000u);
+}

@@ -1,7 +1,8 @@
 // The mean of a tile's samples for this pixel of the whole picture.
+#include "surface/packed.glsl"
+
 #ifdef SAMPLES
 #ifdef PACKED
-#include "surface/packed.glsl"
 uniform highp usampler2DMS u_tile;
 #elif SAMPLES > 1
 uniform sampler2DMS u_tile;

@@ -21,6 +21,7 @@ Canvas *canvas_plan(Frame *frame)
         .samples = has_edges && (antialias == ANTIALIAS_AUTO || antialias == ANTIALIAS_SSAA) ? 4 : 1,
         .supersampling = has_edges && antialias == ANTIALIAS_SSAA ? 2 : 1,
     };
+    canvas->can_pack = canvas->samples > 1 && frame->context->gpu->is_software;
     if (frame->view.is_distorted && has_edges)
         canvas->warp = warp_plan(frame->context, &frame->view, &canvas->view);
     return canvas;

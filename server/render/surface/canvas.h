@@ -8,6 +8,7 @@ typedef struct Canvas {
     View view;
     const struct Warp *warp; // NULL without distortion
     int samples, supersampling;
+    bool can_pack; // FORMAT_PACKED pays on it
 } Canvas;
 
 // A part of the canvas, which is bound and as large as the view says.

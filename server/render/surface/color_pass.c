@@ -192,8 +192,7 @@ static bool glows(const Item *item)
 static bool can_pack(const Frame *frame)
 {
     const FramePlan *plan = frame->plan;
-    if (!frame->context->gpu->is_software || plan->canvas->samples == 1 || plan->refraction ||
-        any_item(plan->items, needs_blending))
+    if (!plan->canvas->can_pack || plan->refraction || any_item(plan->items, needs_blending))
         return false;
     // Effects may want light that is brighter than a packed sample can hold.
     return chain_is_empty(frame->chain) ||

@@ -60,7 +60,10 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
                                                            : set_surface_blend(item->surface));
     }
     buffer_append_text(&defines, leading ? "#define LEADING_EFFECTS\n" : "");
-    buffer_append_text(&defines, tile->is_packed ? "#define PACKED\n" : "");
+    if (tile->is_packed)
+        buffer_append_text(&defines, "#define PACKED\n");
+    else if (plan->canvas->can_pack && paint == PAINT_SURFACE && !surface_is_blended(item->surface))
+        buffer_append_text(&defines, "#define COULD_BE_PACKED\n");
     material_append_defines(item, part, &defines);
     if (takes_light) {
         lights_append_defines(frame, item->surface->receive_shadow, &defines);
