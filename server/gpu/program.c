@@ -58,8 +58,11 @@ static GLuint compile(const Gpu *gpu, const ProgramSource *source, Buffer *log)
     shader_text(source, source->fragment, &fragment);
     GLuint program = link_program(&vertex, &fragment, log);
     if (program && gpu->is_software && !source->verbatim && carry_uniforms(program, &vertex, &fragment)) {
-        glDeleteProgram(program);
-        program = link_program(&vertex, &fragment, log);
+        // A linker may pack varyings less tightly than was reckoned. The first program is as right, only
+        // slower.
+        GLuint carrying = link_program(&vertex, &fragment, log);
+        glDeleteProgram(carrying ? program : 0);
+        program = carrying ? carrying : program;
     }
     buffer_free(&vertex);
     buffer_free(&fragment);
