@@ -74,8 +74,22 @@ static void reply_from_task(Exchange *exchange)
     reply_spool(exchange, report->status, report->media_type, &task->reply);
 }
 
+// Not an error, since pages add parameters of their own to get past caches. One warning is enough.
+static enum MHD_Result warn_of_parameter(void *context, enum MHD_ValueKind kind, const char *key,
+                                         const char *value)
+{
+    (void)kind, (void)value;
+    Exchange *exchange = context;
+    if (strcmp(key, "scene") == 0 && strcmp(exchange->method, "POST") != 0)
+        return MHD_YES;
+    reply_header(exchange, "Blitd-Warning",
+                 "the URL's parameter \"%.40s\" has no effect; settings go in the JSON", key);
+    return MHD_NO;
+}
+
 static void run_job(Exchange *exchange, JobKind kind, const char *content_type)
 {
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, warn_of_parameter, exchange);
     const char *condition = exchange_header(exchange, "If-None-Match");
     JobOrder order = {.kind = kind, .create_only = condition && strcmp(condition, "*") == 0};
     // A name that is cut short here is still far too long to be valid.

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 
+#include "formats/file_type.h"
 #include "job/fog_map_job.h"
 
 Engine *engine_start(const EngineOptions *options, Problem *problem)
@@ -61,12 +62,26 @@ bool job_with_frame(Job *job, Scene *scene, int number, FrameUse *use, void *con
     return is_done;
 }
 
+static Scene *read_scene(Job *job)
+{
+    const JobRequest *request = job->request;
+    if (request->scene)
+        return scene_read_tree(request->scene, &job->arena, job->problem);
+    FileType type = file_type_of(request->json);
+    if (type.kind == FILE_UNKNOWN || type.kind == FILE_JSON || type.kind == FILE_OTHER)
+        return scene_read(request->json, &job->arena, job->problem);
+    problem_fail(job->problem, STATUS_BAD_REQUEST,
+                 "this is %s, not a scene's JSON; send it beside a scene that names it, as in "
+                 "curl -F scene=@scene.json -F file=@FILE",
+                 type.name);
+    return NULL;
+}
+
 static bool run_scene_job(Job *job)
 {
     const JobRequest *request = job->request;
     double start = clock_ms();
-    Scene *scene = request->scene ? scene_read_tree(request->scene, &job->arena, job->problem)
-                                  : scene_read(request->json, &job->arena, job->problem);
+    Scene *scene = read_scene(job);
     job->stats->parse_ms = clock_ms() - start;
     return scene && (request->kind == JOB_RENDER ? job_render(job, scene) : job_validate(job, scene));
 }

@@ -118,14 +118,25 @@ void reader_give(Reader *reader, Record record, const Field *field, const char *
     set_given(record, field);
 }
 
+// The key may be misspelt, or one level too high, as `color` is beside `material`.
 static void report_unknown_key(Reader *reader, const Record *parts, size_t count, const JsonPath *path)
 {
-    const char *keys[MAX_KEYS + 1] = {0};
-    size_t key_count = 0;
-    for (size_t part = 0; part < count; part++)
-        for (size_t i = 0; i < parts[part].table->field_count; i++)
-            keys[key_count++] = parts[part].table->fields[i].key;
-    reader_fail(reader, path, "unknown key; %s", suggest(reader->arena, path->key, keys));
+    const char *keys[MAX_KEYS + 1] = {0}, *homes[MAX_KEYS + 1] = {0};
+    size_t key_count = 0, home_count = 0;
+    for (size_t part = 0; part < count; part++) {
+        for (size_t i = 0; i < parts[part].table->field_count; i++) {
+            const Field *field = &parts[part].table->fields[i];
+            keys[key_count++] = field->key;
+            if (field->type == FIELD_OBJECT && field_find(field->table, path->key))
+                homes[home_count++] = field->key;
+        }
+    }
+    const char *advice = suggest(reader->arena, path->key, keys);
+    if (home_count)
+        reader_fail(reader, path, "unknown key here, though %s has it; %s",
+                    list_names(reader->arena, homes, ALL_NAMES), advice);
+    else
+        reader_fail(reader, path, "unknown key; %s", advice);
 }
 
 // Keys are numbered through all the parts, after the two annotations.

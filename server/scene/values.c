@@ -19,6 +19,8 @@ static bool check_range(Reader *reader, const Field *field, double number, const
     bool is_low = field->above_min ? (float)number <= (float)field->min : (float)number < (float)field->min;
     if (!is_low && (float)number <= (float)field->max)
         return true;
+    if (field->min == field->max)
+        return reader_fail(reader, path, "%.7g is out of range: it must be %.7g", number, field->min);
     const char *unit = field->unit ? arena_printf(reader->arena, " (%s)", field->unit) : "";
     return reader_fail(reader, path, "%.7g is out of range: it must be %s %.7g %s %.7g%s", number,
                        field->above_min ? "above" : "from", field->min,

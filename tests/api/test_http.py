@@ -215,3 +215,18 @@ def test_a_files_words_stay_inside_their_warning(server):
     reply = server.post("/v1/render", {**SMALL, "objects": [{"model": "m.gltf"}]}, {"m.gltf": model})
     assert reply.status == 200 and "Set-Cookie" not in reply.headers
     assert any("%C3%89XT%0D%0ASet-Cookie" in warning for warning in reply.warnings)
+
+
+def test_a_setting_in_the_url_gets_a_warning(server):
+    link = "/v1/render?scene=" + base64.urlsafe_b64encode(json.dumps(SMALL).encode()).decode()
+    plain = server.get(link)
+    assert plain.warnings == []
+    for reply in [server.get(link + "&width=9&height=9"), server.post("/v1/render?width=9", SMALL)]:
+        assert reply.body == plain.body
+        assert len(reply.warnings) == 1 and '"width" has no effect' in reply.warnings[0]
+    assert '"scene" has no effect' in server.post(link, SMALL).warnings[0]
+
+
+@pytest.mark.parametrize("body, name", [(encode(PHOTO), "a PNG image"), (b"glTF\2\0\0\0", "a GLB model")])
+def test_a_file_in_place_of_the_scene_is_named(server, body, name):
+    assert_problem(server.post("/v1/render", body), 400, name, "-F scene=")

@@ -20,7 +20,9 @@ def animated(target, *values, **scene):
 
 @pytest.mark.parametrize("scene, pointer, words", [
     ([], "", "expected an object, not a list"),
-    ({"version": 2}, "/version", "out of range"),
+    ({"version": 2}, "/version", "out of range: it must be 1"),
+    ({"width": 64}, "/width", '"output" has it'),
+    (one(**BOX, color="red"), "/objects/0/color", '"material" has it'),
     ({"a/b~": 1}, "/a~1b~0", "unknown key"),
     ('{"time": 1, "time": 2}', "/time", "repeated key"),
     ('{"comment": 1, "comment": 2}', "/comment", "repeated key"),
