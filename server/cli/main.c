@@ -29,6 +29,13 @@ int dlclose(void *library)
     (void)library;
     return 0;
 }
+
+// Up to GCC 13, LeakSanitizer now and then misjudges a library's thread-local block, and crashes on it.
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
 #endif
 
 #ifdef __SANITIZE_THREAD__
