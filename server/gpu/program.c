@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gpu/audit.h"
 #include "gpu/carried.h"
 #include "gpu/shader_text.h"
 
@@ -100,6 +101,7 @@ bool program_try_use(Gpu *gpu, const ProgramSource *source, Buffer *log)
     }
     current_program = *program;
     glUseProgram(current_program);
+    audit_program(current_program, source->fragment);
     gpu->next_texture_unit = 0;
     return true;
 }
@@ -117,11 +119,14 @@ void program_use(Gpu *gpu, const ProgramSource *source)
 
 GLint uniform_location(const char *name)
 {
-    return glGetUniformLocation(current_program, name);
+    GLint location = glGetUniformLocation(current_program, name);
+    audit_uniform(location);
+    return location;
 }
 
 void draw_fullscreen(void)
 {
+    audit_draw();
     glBindVertexArray(0);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }

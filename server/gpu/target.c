@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limit.h"
+#include "gpu/audit.h"
 
 // A target of this size first frees the idle ones, so that one large frame's do not add to the next's.
 #define LARGE_TARGET_BYTES (32 * MIB)
@@ -139,6 +140,7 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
     pooled->last_round = gpu->target_round;
     pooled->next = gpu->targets;
     gpu->targets = pooled;
+    audit_target(&pooled->target);
     return &pooled->target;
 }
 

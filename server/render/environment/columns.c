@@ -69,7 +69,7 @@ static int variant_over_floor(const ItemPass *pass, const Item *item)
 static void use_caster(const ItemPass *pass, const Item *item, int variant)
 {
     (void)variant;
-    surface_use_data(pass->frame, item, DATA_CASTER, 0.5f);
+    surface_use_caster(pass->frame, item, GLMS_VEC4_ZERO, 0);
 }
 
 static Target *draw_depth(Frame *frame, const ColumnGrid *grid, const View *view)

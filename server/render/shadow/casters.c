@@ -2,7 +2,6 @@
 
 #include <cglm/struct.h>
 
-#include "gpu/program.h"
 #include "render/plan/shapes.h"
 #include "render/surface/draw.h"
 #include "render/surface/surface_program.h"
@@ -135,12 +134,10 @@ static void use_caster(const ItemPass *pass, const Item *item, int variant)
     const View *eye = &pass->frame->view, *map = pass->view;
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 2);
-    // A blended surface casts a whole shadow wherever its texture is at least half opaque.
-    surface_use_data(pass->frame, item, DATA_CASTER, 0.5f);
     float pixel = view_pixel_size(eye, glms_vec3_distance(eye->position, eye->target));
-    uniform_float("u_push", variant == SOLID_CASTER ? SOLID_PUSH_PIXELS * pixel : 0);
-    uniform_vec4("u_light", map->orthographic ? glms_vec4(glms_vec3_negate(map->forward), 0)
-                                              : glms_vec4(glms_vec3_sub(map->position, eye->position), 1));
+    vec4s light = map->orthographic ? glms_vec4(glms_vec3_negate(map->forward), 0)
+                                    : glms_vec4(glms_vec3_sub(map->position, eye->position), 1);
+    surface_use_caster(pass->frame, item, light, variant == SOLID_CASTER ? SOLID_PUSH_PIXELS * pixel : 0);
 }
 
 void casters_draw(Frame *frame, const View *view, const Casters *casters)

@@ -2,6 +2,7 @@
 
 #include <cglm/struct.h>
 
+#include "gpu/audit.h"
 #include "gpu/program.h"
 #include "render/plan/shapes.h"
 
@@ -237,6 +238,7 @@ void draw_items(const ItemPass *pass, size_t first, size_t end)
             reset_state(pass, last);
             pass->use(pass, item, variant);
             uniform_mat4("u_clip", &clip);
+            audit_draw();
         }
         draw_run(pass, item, count);
         last = item;

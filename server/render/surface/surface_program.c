@@ -117,3 +117,11 @@ void surface_use_data(Frame *frame, const Item *item, DataKind kind, float least
     if (kind == DATA_NOTHING)
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
 }
+
+void surface_use_caster(Frame *frame, const Item *item, vec4s light, float push)
+{
+    // A blended surface casts a whole shadow wherever its texture is at least half opaque.
+    surface_use_data(frame, item, DATA_CASTER, 0.5f);
+    uniform_vec4("u_light", light);
+    uniform_float("u_push", push);
+}

@@ -23,6 +23,7 @@ SCENES = {
                               decals=[{"texture": PHOTO, "scale": 3}]),
     "catchers through a lens": view([catcher(), catcher(), BALL], camera={"intrinsics": LENS},
                                     background={"image": PHOTO}),
+    "contact shadow": view([catcher(), BALL], environment={"preset": "studio"}),
     "resized photo": {"output": {"width": 50, "height": 64},
                       "background": {"image": PHOTO, "fit": "contain"}},
     "render state": view([
