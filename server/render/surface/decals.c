@@ -1,6 +1,7 @@
 #include "render/surface/decals.h"
 
 #include <cglm/struct.h>
+#include <string.h>
 
 #include "gpu/program.h"
 #include "render/fog_of_war.h"
@@ -73,12 +74,19 @@ static bool gather(Frame *frame, Decals *decals)
 {
     RenderContext *context = frame->context;
     bool loaded = true;
+    const char *reference = "";
+    const Texture *texture = NULL;
     for (size_t i = 0; i < frame->scene->decals.count; i++) {
         const SceneDecal *keys = &frame->scene->decals.items[i];
         Decal decal = {.keys = keys, .matrix = transform_matrix(&keys->transform), .painted = BOUNDS_EMPTY};
-        if (keys->texture.reference &&
-            !(decal.texture = texture_of_asset(context, keys->texture, TEXTURE_CUTOUT)))
-            loaded = false;
+        if (keys->texture.reference) {
+            // Hundreds in a row often share one, and finding a file costs several digests.
+            if (!texture || strcmp(keys->texture.reference, reference) != 0)
+                texture = texture_of_asset(context, keys->texture, TEXTURE_CUTOUT);
+            reference = keys->texture.reference;
+            decal.texture = texture;
+            loaded = loaded && texture;
+        }
         bool is_hidden =
             keys->hide_in_fog && fog_of_war_hides(frame->fog_of_war, glms_vec3(decal.matrix.col[3]));
         if (is_hidden || !isnormal(glms_mat4_det(decal.matrix)))
