@@ -25,3 +25,12 @@ PixelRect pixel_rect_intersection(PixelRect a, PixelRect b)
     return between(MAX(a.x, b.x), MAX(a.y, b.y), MIN(a.x + a.width, b.x + b.width),
                    MIN(a.y + a.height, b.y + b.height));
 }
+
+void pixel_rect_surround(PixelRect whole, PixelRect hole, PixelRect sides[4])
+{
+    int right = whole.x + whole.width, hole_bottom = hole.y + hole.height;
+    sides[0] = between(whole.x, whole.y, right, hole.y);
+    sides[1] = between(whole.x, hole.y, hole.x, hole_bottom);
+    sides[2] = between(hole.x + hole.width, hole.y, right, hole_bottom);
+    sides[3] = between(whole.x, hole_bottom, right, whole.y + whole.height);
+}

@@ -14,9 +14,10 @@ typedef struct Canvas {
 // A part of the canvas, which is bound and as large as the view says.
 typedef struct {
     View view;
-    vec4s to_canvas;     // the canvas's pixel is gl_FragCoord.xy * xy + zw
-    const Target *whole; // the bound target if it holds all of the canvas, at whatever scale; else NULL
-    bool is_packed;      // its format is FORMAT_PACKED
+    vec4s to_canvas;       // the canvas's pixel is gl_FragCoord.xy * xy + zw
+    const Target *whole;   // the bound target if it holds all of the canvas, at whatever scale; else NULL
+    bool is_packed;        // its format is FORMAT_PACKED
+    bool is_beside_decals; // only pixels that no decal reaches are being drawn
 } Tile;
 
 typedef struct {

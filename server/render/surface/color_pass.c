@@ -11,26 +11,11 @@
 #include "render/surface/draw.h"
 #include "render/surface/refraction.h"
 #include "render/surface/surface_program.h"
+#include "render/surface/surfaces.h"
 
 static bool is_catcher(const Item *item)
 {
     return item->surface->type == MATERIAL_SHADOW_CATCHER;
-}
-
-static int variant_by_decals(const ItemPass *pass, const Item *item)
-{
-    return item->has_decals && pass->frame->plan->decals ? 2 : 1;
-}
-
-static void use_surface(const ItemPass *pass, const Item *item, int variant)
-{
-    draw_set_render_state(item->surface);
-    if (surface_is_seen(item->surface))
-        surface_use_paint(pass->frame, pass->data, item, PAINT_SURFACE);
-    else if (variant == 2)
-        surface_use_paint(pass->frame, pass->data, item, PAINT_DECALS);
-    else
-        surface_use_data(pass->frame, item, DATA_NOTHING, 0);
 }
 
 // The catchers of a queue are drawn in rounds, each over all of them.
@@ -104,20 +89,25 @@ static void draw_catchers(Frame *frame, const Tile *tile, size_t first, size_t e
     draw_items(&pass, first, end);
 }
 
+typedef void DrawRun(Frame *frame, const Tile *tile, size_t first, size_t end);
+
+static DrawRun *way_to_draw(const Frame *frame, const Item *item)
+{
+    if (is_catcher(item))
+        return draw_catchers;
+    return item->has_decals && frame->plan->decals ? surfaces_draw_receivers : surfaces_draw;
+}
+
 static void draw_queues(Frame *frame, const Tile *tile)
 {
     ItemList items = frame->plan->items;
-    ItemPass pass = {
-        .frame = frame, .view = &tile->view, .data = tile, .variant = variant_by_decals, .use = use_surface};
     for (size_t first = 0, end = 0; first < items.count; first = end) {
         refraction_reach_item(frame, tile, first);
         size_t stop = MIN(items.count, refraction_next_backdrop(frame->plan->refraction, first));
-        while (end < stop && is_catcher(&items.items[end]) == is_catcher(&items.items[first]))
+        DrawRun *draw = way_to_draw(frame, &items.items[first]);
+        while (end < stop && way_to_draw(frame, &items.items[end]) == draw)
             end++;
-        if (is_catcher(&items.items[first]))
-            draw_catchers(frame, tile, first, end);
-        else
-            draw_items(&pass, first, end);
+        draw(frame, tile, first, end);
     }
 }
 

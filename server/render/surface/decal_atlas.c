@@ -20,7 +20,7 @@ void decal_atlas_add(DecalAtlas *atlas, const Texture *source, Arena *arena)
 
 static size_t atlas_bytes(const DecalAtlas *atlas)
 {
-    return (size_t)atlas->whole.width * atlas->whole.height * 4;
+    return (size_t)atlas->whole.width * atlas->whole.height * 4 * sizeof(GLhalf);
 }
 
 bool decal_atlas_arrange(DecalAtlas *atlas, RenderContext *context)
@@ -56,10 +56,11 @@ PixelRect decal_atlas_rect(const DecalAtlas *atlas, const Texture *source)
 static void copy_levels(const Texture *source, PixelRect block)
 {
     for (int level = 0; MIN(source->width, source->height) >> level; level++) {
-        int x = level ? source->width : 0, y = level ? source->height - (source->height >> (level - 1)) : 0;
+        int width = source->width >> level, height = source->height >> level;
+        int x = block.x + (level ? source->width : 0);
+        int y = block.y + (level ? source->height - (source->height >> (level - 1)) : 0);
         glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, source->name, level);
-        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, block.x + x, block.y + y, 0, 0, source->width >> level,
-                            source->height >> level);
+        glBlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     }
 }
 
@@ -72,13 +73,16 @@ void decal_atlas_upload(DecalAtlas *atlas, RenderContext *context)
         key = digest_with(key, &atlas->sources.items[i]->key, sizeof(Digest));
     const Texture *kept = cache_find(context->cache, key);
     if (!kept) {
-        kept = texture_create(context, key, atlas->whole.width, atlas->whole.height, GL_SRGB8_ALPHA8, 1);
-        GLuint reader;
-        glGenFramebuffers(1, &reader);
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, reader);
+        // Linear, or llvmpipe would decode eight sRGB texels for each decal at each pixel.
+        kept = texture_create(context, key, atlas->whole.width, atlas->whole.height, GL_RGBA16F, 1);
+        GLuint framebuffers[2];
+        glGenFramebuffers(2, framebuffers);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[0]);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[1]);
+        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, kept->name, 0);
         for (size_t i = 0; i < atlas->sources.count; i++)
             copy_levels(atlas->sources.items[i], atlas->blocks[i]);
-        glDeleteFramebuffers(1, &reader);
+        glDeleteFramebuffers(2, framebuffers);
     }
     atlas->texture = kept->name;
 }

@@ -7,7 +7,6 @@
 #include "render/fog_of_war.h"
 #include "render/plan/shapes.h"
 #include "render/plan/transform.h"
-#include "render/surface/canvas.h"
 #include "render/surface/decal_atlas.h"
 
 #define FADE_DEGREES 10.0f
@@ -37,6 +36,7 @@ typedef struct {
 struct Decals {
     LIST_OF(Decal) list;
     DecalAtlas atlas;
+    PixelRect on_canvas; // around them all
     int tile_shift;
     Target *rows, *tiles, *entries;
 };
@@ -115,6 +115,7 @@ bool decals_plan(Frame *frame)
     for (size_t i = 0; i < decals->list.count; i++) {
         Decal decal = decals->list.items[i];
         decal.on_canvas = view_screen_rect(&frame->plan->canvas->view, decal.painted);
+        decals->on_canvas = pixel_rect_union(decals->on_canvas, decal.on_canvas);
         if (decal.on_canvas.width > 0)
             decals->list.items[shown++] = decal;
     }
@@ -227,6 +228,18 @@ void decals_prepare(Frame *frame)
     decal_atlas_upload(&decals->atlas, frame->context);
     upload_rows(frame, decals);
     upload_tiles(frame, decals);
+}
+
+PixelRect decals_reach(const Decals *decals, const Tile *tile)
+{
+    PixelRect listed = in_tiles(decals->on_canvas, decals->tile_shift);
+    vec4s to_canvas = tile->to_canvas;
+    int side = 1 << decals->tile_shift;
+    int left = (int)floorf(((float)(listed.x * side) - to_canvas.z) / to_canvas.x);
+    int top = (int)floorf(((float)(listed.y * side) - to_canvas.w) / to_canvas.y);
+    PixelRect reach = {left, top, (int)ceilf((float)(listed.width * side) / to_canvas.x),
+                       (int)ceilf((float)(listed.height * side) / to_canvas.y)};
+    return pixel_rect_intersection(reach, (PixelRect){0, 0, tile->view.width, tile->view.height});
 }
 
 void decals_append_defines(const Decals *decals, Buffer *defines)

@@ -2,7 +2,7 @@
 // its antialiasing. Each small tile of the canvas lists the decals that may fall in it.
 #pragma once
 
-#include "render/plan/plan.h"
+#include "render/surface/canvas.h"
 
 typedef struct Decals Decals;
 
@@ -11,6 +11,9 @@ bool decals_plan(Frame *frame);
 
 // Sends the tables to the GPU, which may change the bound target.
 void decals_prepare(Frame *frame);
+
+// The tile's pixels that the prepared decals may paint.
+PixelRect decals_reach(const Decals *decals, const Tile *tile);
 
 // For shaders/surface/decals.glsl.
 void decals_append_defines(const Decals *decals, Buffer *defines);

@@ -51,9 +51,8 @@ void resolve_around(Frame *frame, const Target *whole, PixelRect area)
     Buffer defines = {0};
     use_background(frame, whole, &defines);
     buffer_free(&defines);
-    int right = area.x + area.width, bottom = area.y + area.height;
-    draw_in((PixelRect){0, 0, width, area.y});
-    draw_in((PixelRect){0, area.y, area.x, area.height});
-    draw_in((PixelRect){right, area.y, width - right, area.height});
-    draw_in((PixelRect){0, bottom, width, height - bottom});
+    PixelRect sides[4];
+    pixel_rect_surround((PixelRect){0, 0, width, height}, area, sides);
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        draw_in(sides[i]);
 }

@@ -187,3 +187,20 @@ def test_on_a_catcher_it_shows_over_the_photo(render, catchers):
     assert_pixels(picture, photo, 0, CLEAR & (Y > 45))
     assert_pixels(render(scene)[[10, 30, 50], 70][None],
                   [[200, 100, 50, 255], [200, 100, 50, 127.5], NOTHING])
+
+
+@pytest.mark.parametrize("size, antialias", [
+    ((640, 480), "auto"), ((640, 480), "none"), ((641, 479), "ssaa"), ((1400, 1000), "ssaa"),
+], ids=["multisampled", "plain", "supersampled", "in tiles"])
+def test_a_receiver_is_the_same_whether_or_not_it_is_drawn_in_parts(render, size, antialias):
+    """The pixels around a small decal are drawn apart, unless a clear one covers them all."""
+    counted = {"stencil": {"compare": "equal", "ref": 0, "pass": "increment"}}
+    objects = [{"shape": "plane", "scale": 30, "material": {"color": "#697", **counted}},
+               {"shape": "box", "rotation": [0, 30, 0], "scale": [9, 0.1, 0.5]}]
+    small = {"texture": TILES, "scale": 1.5}  # square to the view, so that it fills its rectangle
+    camera = {"projection": "orthographic", "view_height": 5}
+    scene = view(objects, (0, 4, 1), size, camera, lights=[OVERHEAD_SUN])
+    scene["output"]["antialias"] = antialias
+    in_parts = render({**scene, "decals": [small]})
+    assert (in_parts != render(scene)).any(-1).mean() > 0.01
+    assert_pixels(in_parts, render({**scene, "decals": [small, flat(opacity=0)]}), 0)
