@@ -26,6 +26,7 @@ const char *engine_renderer_name(const Engine *engine)
 
 void engine_rest(Engine *engine)
 {
+    cache_trim(&engine->last_frame, 0);
     targets_rest(engine->gpu);
     glReleaseShaderCompiler();
     malloc_trim(0);
@@ -34,6 +35,7 @@ void engine_rest(Engine *engine)
 void engine_stop(Engine *engine)
 {
     cache_trim(&engine->cache, 0); // its entries hold GL objects
+    cache_trim(&engine->last_frame, 0);
     gpu_close(engine->gpu);
     free(engine);
 }
@@ -45,6 +47,7 @@ bool job_with_frame(Job *job, Scene *scene, int number, FrameUse *use, void *con
     RenderContext render = {
         .gpu = engine->gpu,
         .cache = &engine->cache,
+        .last_frame = &engine->last_frame,
         .assets = job->assets,
         .arena = &arena,
         .problem = job->problem,
@@ -59,6 +62,7 @@ bool job_with_frame(Job *job, Scene *scene, int number, FrameUse *use, void *con
     gpu_end_frame(engine->gpu);
     arena_free(&arena);
     cache_trim(&engine->cache, limits[LIMIT_CACHE].value);
+    cache_trim(&engine->last_frame, MIN(engine->last_frame.round_size, limits[LIMIT_CACHE].value));
     return is_done;
 }
 

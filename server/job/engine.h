@@ -6,7 +6,7 @@
 
 struct Engine {
     Gpu *gpu;
-    Cache cache;
+    Cache cache, last_frame;
     bool allow_shaders;
 };
 

@@ -6,7 +6,8 @@
 
 typedef struct {
     Gpu *gpu;
-    Cache *cache; // decoded assets, in memory and on the GPU
+    Cache *cache;      // decoded assets, in memory and on the GPU
+    Cache *last_frame; // what may change with every frame: kept only for as long as each frame uses it
     Assets *assets;
     Arena *arena; // freed after the frame
     Problem *problem;

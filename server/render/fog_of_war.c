@@ -1,15 +1,24 @@
 #include "render/fog_of_war.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "assets/fog_setup.h"
 #include "effects/catalog/fog_of_war.h"
 #include "gpu/program.h"
+#include "render/settings_key.h"
 #include "sight/edge_field.h"
 #include "sight/pictures.h"
 #include "store/fog_maps.h"
 
-// The sight of one effect.
+// What is costly to work out from an effect's settings.
+typedef struct {
+    Arena arena;
+    FogMap map;
+    uint8_t *texels; // of the edge field; NULL until a colour pass needs it
+} Sight;
+
+// One effect in one frame.
 typedef struct {
     const FogOfWarSettings *settings;
     FogMap map;
@@ -31,43 +40,80 @@ static bool has_pass(const Scene *scene, Pass pass)
     return false;
 }
 
-static bool load_stored(RenderContext *context, const FogOfWarSettings *settings, FogMap *map)
+static bool load_stored(RenderContext *context, const FogOfWarSettings *settings, Sight *sight)
 {
     Place place = key_place(&settings->setup.origin, "map", context->problem);
     StoredFogMap stored;
-    if (!fog_maps_load(assets_data_folder(context->assets), settings->map, context->arena, &stored, place))
+    if (!fog_maps_load(assets_data_folder(context->assets), settings->map, &sight->arena, &stored, place))
         return false;
-    *map = stored.map;
+    sight->map = stored.map;
     return true;
 }
 
 static bool step(RenderContext *context, const Origin *origin, const char *key, ViewerList viewers,
-                 FogMap *map)
+                 Sight *sight)
 {
-    if (!fog_map_allows_viewers(map, viewers, key_place(origin, key, context->problem)))
+    if (!fog_map_allows_viewers(&sight->map, viewers, key_place(origin, key, context->problem)))
         return false;
-    fog_map_step(map, viewers, context->arena);
+    fog_map_step(&sight->map, viewers, &sight->arena);
     return true;
 }
 
-static bool compute(const Frame *frame, const FogOfWarSettings *settings, FogMap *map)
+static bool compute(RenderContext *context, const FogOfWarSettings *settings, Box2d bounds, Sight *sight)
+{
+    const FogSetup *setup = &settings->setup;
+    bool is_computed =
+        fog_map_from_setup(setup, bounds, context->assets, &sight->arena, &sight->map, context->problem) &&
+        (!settings->previous_viewers.count ||
+         step(context, &setup->origin, "previous_viewers", settings->previous_viewers, sight)) &&
+        step(context, &setup->origin, "viewers", settings->viewers, sight);
+    sight->map.obstacles = (Shape2dList){0}; // they are the request's
+    return is_computed;
+}
+
+static void release_sight(void *value)
+{
+    Sight *sight = value;
+    arena_free(&sight->arena);
+    free(sight);
+}
+
+// A camera that moves over an unchanged map finds the last frame's sight.
+static Sight *find_sight(const Frame *frame, const FogOfWarSettings *settings)
 {
     RenderContext *context = frame->context;
     const FogSetup *setup = &settings->setup;
     Box2d bounds = {setup->bounds.min, setup->bounds.max};
-    if (!GIVEN(setup, bounds)) {
-        if (frame->scene->objects.count)
-            return problem_at(context->problem, setup->origin.pointer,
-                              "in a scene with objects, fog_of_war needs \"bounds\" or \"map\"");
+    if (!settings->map && !GIVEN(setup, bounds)) {
+        if (frame->scene->objects.count) {
+            problem_at(context->problem, setup->origin.pointer,
+                       "in a scene with objects, fog_of_war needs \"bounds\" or \"map\"");
+            return NULL;
+        }
         bounds = (Box2d){.max = {{frame->view.width, frame->view.height}}};
     }
-    return fog_map_from_setup(setup, bounds, context->assets, context->arena, map, context->problem) &&
-           (!settings->previous_viewers.count ||
-            step(context, &setup->origin, "previous_viewers", settings->previous_viewers, map)) &&
-           step(context, &setup->origin, "viewers", settings->viewers, map);
+    Digest key;
+    if (!settings_key(fog_of_war_effect.settings, settings, context->assets, &key)) {
+        static uint64_t unkeyed; // a key that is never asked for again
+        unkeyed++;
+        key = digest_of(&unkeyed, sizeof unkeyed);
+    }
+    key = digest_with(key, &bounds, sizeof bounds);
+    Sight *sight = cache_find(context->last_frame, key);
+    if (sight)
+        return sight;
+
+    sight = allocated(calloc(1, sizeof *sight));
+    if (!(settings->map ? load_stored(context, settings, sight)
+                        : compute(context, settings, bounds, sight))) {
+        release_sight(sight);
+        return NULL;
+    }
+    size_t texel_bytes = (size_t)sight->map.grid.width * sight->map.grid.height * 4;
+    return cache_add(context->last_frame, key, sight, sight->arena.size + texel_bytes, release_sight);
 }
 
-static bool upload_field(RenderContext *context, Layer *layer)
+static bool upload_field(RenderContext *context, Layer *layer, Sight *sight)
 {
     const FogOfWarSettings *settings = layer->settings;
     const FogMap *map = &layer->map;
@@ -81,25 +127,25 @@ static bool upload_field(RenderContext *context, Layer *layer)
                                                              : (float)longer_side / 128;
     layer->field_depth = MAX(layer->edge_cells, 1) + 1;
 
-    Arena scratch = {0};
-    uint8_t *texels = arena_alloc(&scratch, (size_t)width * height, 4);
-    const CellSet *channels[] = {&map->current.visible, &map->current.explored, &map->previous.visible,
-                                 &map->previous.explored};
-    for (int i = 0; i < (settings->transition < 1 ? 4 : 2); i++)
-        edge_field_write(channels[i], layer->field_depth, texels + i, 4);
+    if (!sight->texels) {
+        sight->texels = arena_alloc(&sight->arena, (size_t)width * height, 4);
+        const CellSet *channels[] = {&map->current.visible, &map->current.explored, &map->previous.visible,
+                                     &map->previous.explored};
+        for (int i = 0; i < (settings->transition < 1 ? 4 : 2); i++)
+            edge_field_write(channels[i], layer->field_depth, sight->texels + i, 4);
+    }
     TargetShape shape = {.width = width, .height = height, .color = GL_RGBA8};
-    layer->field = target_upload(context->gpu, shape, GL_RGBA, GL_UNSIGNED_BYTE, texels)->color;
-    arena_free(&scratch);
+    layer->field = target_upload(context->gpu, shape, GL_RGBA, GL_UNSIGNED_BYTE, sight->texels)->color;
     return true;
 }
 
 static bool plan_layer(const Frame *frame, Layer *layer)
 {
-    const FogOfWarSettings *settings = layer->settings;
-    if (!(settings->map ? load_stored(frame->context, settings, &layer->map)
-                        : compute(frame, settings, &layer->map)))
+    Sight *sight = find_sight(frame, layer->settings);
+    if (!sight)
         return false;
-    return !has_pass(frame->scene, PASS_COLOR) || upload_field(frame->context, layer);
+    layer->map = sight->map;
+    return !has_pass(frame->scene, PASS_COLOR) || upload_field(frame->context, layer, sight);
 }
 
 bool fog_of_war_plan(Frame *frame)

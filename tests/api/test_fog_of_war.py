@@ -206,3 +206,59 @@ def test_wrong_keys_are_refused_at_their_place(server, keys, pointer, words):
 def test_the_fog_map_pass_needs_the_effect(server):
     scene = {"output": {"pass": "fog_map"}, "effects": [fog(enabled=False)]}
     assert "fog_of_war" in server.errors(scene)["/output/pass"]
+
+
+def blot(x):
+    picture = np.zeros((16, 16), np.uint8)
+    picture[4:9, x:x + 2] = 255
+    return png_uri(picture)
+
+
+SCOUT = {"position": [0, 0], "radius": 7, "eye_height": 1}
+FENCE = {**WALL, "points": [[-9, 5], [9, 5]]}
+HILL = {"image": blot(5), "max_height": 0.9}
+SETTINGS = {"resolution": 64, "obstacles": [FENCE], "obstacle_image": blot(10), "explored_image": blot(13),
+            "height_map": HILL, "viewers": [SCOUT]}
+
+
+@pytest.mark.parametrize("change", [
+    {"bounds": {"min": [-8, -8], "max": [8, 4]}},
+    {"resolution": 16},
+    {"obstacles": [{**FENCE, "points": [[-9, 5], [9, 3]]}]},
+    {"obstacles": []},
+    {"obstacle_image": blot(11)},
+    {"explored_image": blot(11)},
+    {"height_map": {**HILL, "image": blot(3)}},
+    {"height_map": {**HILL, "max_height": 0.1}},
+    {"viewers": [{**SCOUT, "eye_height": 9}]},
+    {"viewers": [{**SCOUT, "direction": [0, 1], "angle": 90}]},
+    {"viewers": [{**SCOUT, "trail": [[5, 5]]}]},
+    {"viewers": [], "previous_viewers": [SCOUT]},
+    {"transition": 0.5},
+    {"softness": 0},
+    {"softness": 2},
+], ids=lambda change: next(iter(change)))
+def test_the_last_frames_sight_serves_only_the_same_settings(render, change):
+    changed = ground_scene(fog(**{**SETTINGS, **change}), size=256)
+    render(ground_scene())
+    afresh = render(changed)
+    before = render(ground_scene(fog(**SETTINGS), size=256))
+    assert not np.array_equal(before, afresh)
+    assert np.array_equal(render(changed), afresh)
+    assert np.array_equal(render(changed), afresh)
+
+
+def test_sight_that_was_kept_from_a_data_pass_serves_the_colour_pass(render):
+    scene = ground_scene(fog(**SETTINGS))
+    render(ground_scene())
+    afresh = render(scene)
+    render(ground_scene())
+    render({**scene, "output": {"pass": "fog_map"}})
+    assert np.array_equal(render(scene), afresh)
+
+
+def test_a_flat_maps_sight_follows_the_size_of_the_frame(render):
+    effect = {"type": "fog_of_war", "resolution": 32, "viewers": [{"position": [16, 16], "radius": 16}]}
+    seen = [render({"output": {"width": side, "height": side, "pass": "fog_map"}, "effects": [effect]})
+            for side in (32, 64)]
+    assert [(grid[..., 0] == 255).mean() for grid in seen] == pytest.approx([np.pi / 4, np.pi / 16], abs=0.01)
