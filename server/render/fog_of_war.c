@@ -13,7 +13,7 @@
 
 // What is costly to work out from an effect's settings.
 typedef struct {
-    Arena arena;
+    Arena *arena; // which holds it: the frame's, or one of its own if it is kept
     FogMap map;
     uint8_t *texels; // of the edge field; NULL until a colour pass needs it
 } Sight;
@@ -44,7 +44,7 @@ static bool load_stored(RenderContext *context, const FogOfWarSettings *settings
 {
     Place place = key_place(&settings->setup.origin, "map", context->problem);
     StoredFogMap stored;
-    if (!fog_maps_load(assets_data_folder(context->assets), settings->map, &sight->arena, &stored, place))
+    if (!fog_maps_load(assets_data_folder(context->assets), settings->map, sight->arena, &stored, place))
         return false;
     sight->map = stored.map;
     return true;
@@ -55,7 +55,7 @@ static bool step(RenderContext *context, const Origin *origin, const char *key, 
 {
     if (!fog_map_allows_viewers(&sight->map, viewers, key_place(origin, key, context->problem)))
         return false;
-    fog_map_step(&sight->map, viewers, &sight->arena);
+    fog_map_step(&sight->map, viewers, sight->arena);
     return true;
 }
 
@@ -63,7 +63,7 @@ static bool compute(RenderContext *context, const FogOfWarSettings *settings, Bo
 {
     const FogSetup *setup = &settings->setup;
     bool is_computed =
-        fog_map_from_setup(setup, bounds, context->assets, &sight->arena, &sight->map, context->problem) &&
+        fog_map_from_setup(setup, bounds, context->assets, sight->arena, &sight->map, context->problem) &&
         (!settings->previous_viewers.count ||
          step(context, &setup->origin, "previous_viewers", settings->previous_viewers, sight)) &&
         step(context, &setup->origin, "viewers", settings->viewers, sight);
@@ -71,11 +71,20 @@ static bool compute(RenderContext *context, const FogOfWarSettings *settings, Bo
     return is_computed;
 }
 
+static Sight *make_sight(RenderContext *context, const FogOfWarSettings *settings, Box2d bounds, Arena *arena)
+{
+    Sight *sight = ARENA_NEW(arena, Sight, 1);
+    sight->arena = arena;
+    bool is_made =
+        settings->map ? load_stored(context, settings, sight) : compute(context, settings, bounds, sight);
+    return is_made ? sight : NULL;
+}
+
 static void release_sight(void *value)
 {
-    Sight *sight = value;
-    arena_free(&sight->arena);
-    free(sight);
+    Arena *arena = ((Sight *)value)->arena;
+    arena_free(arena);
+    free(arena);
 }
 
 // A camera that moves over an unchanged map finds the last frame's sight.
@@ -93,24 +102,22 @@ static Sight *find_sight(const Frame *frame, const FogOfWarSettings *settings)
         bounds = (Box2d){.max = {{frame->view.width, frame->view.height}}};
     }
     Digest key;
-    if (!settings_key(fog_of_war_effect.settings, settings, context->assets, &key)) {
-        static uint64_t unkeyed; // a key that is never asked for again
-        unkeyed++;
-        key = digest_of(&unkeyed, sizeof unkeyed);
-    }
+    if (!settings_key(fog_of_war_effect.settings, settings, context->assets, &key))
+        return make_sight(context, settings, bounds, context->arena); // a stored map, or a missing file
     key = digest_with(key, &bounds, sizeof bounds);
     Sight *sight = cache_find(context->last_frame, key);
     if (sight)
         return sight;
 
-    sight = allocated(calloc(1, sizeof *sight));
-    if (!(settings->map ? load_stored(context, settings, sight)
-                        : compute(context, settings, bounds, sight))) {
-        release_sight(sight);
+    Arena *arena = allocated(calloc(1, sizeof *arena));
+    sight = make_sight(context, settings, bounds, arena);
+    if (!sight) {
+        arena_free(arena);
+        free(arena);
         return NULL;
     }
     size_t texel_bytes = (size_t)sight->map.grid.width * sight->map.grid.height * 4;
-    return cache_add(context->last_frame, key, sight, sight->arena.size + texel_bytes, release_sight);
+    return cache_add(context->last_frame, key, sight, arena->size + texel_bytes, release_sight);
 }
 
 static bool upload_field(RenderContext *context, Layer *layer, Sight *sight)
@@ -128,7 +135,7 @@ static bool upload_field(RenderContext *context, Layer *layer, Sight *sight)
     layer->field_depth = MAX(layer->edge_cells, 1) + 1;
 
     if (!sight->texels) {
-        sight->texels = arena_alloc(&sight->arena, (size_t)width * height, 4);
+        sight->texels = arena_alloc(sight->arena, (size_t)width * height, 4);
         const CellSet *channels[] = {&map->current.visible, &map->current.explored, &map->previous.visible,
                                      &map->previous.explored};
         for (int i = 0; i < (settings->transition < 1 ? 4 : 2); i++)

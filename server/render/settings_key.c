@@ -23,11 +23,11 @@ static bool write_asset(Writer *writer, const AssetRef *ref)
 
 static bool write_list(Writer *writer, const FieldTable *table, const void *member)
 {
-    LIST_OF(const char) list;
+    AnyList list;
     memcpy(&list, member, sizeof list);
     buffer_append(&writer->bytes, &list.count, sizeof list.count);
     for (size_t i = 0; i < list.count; i++)
-        if (!write_object(writer, table, list.items + i * table->size))
+        if (!write_object(writer, table, (const char *)list.items + i * table->size))
             return false;
     return true;
 }

@@ -91,11 +91,11 @@ static void draw_catchers(Frame *frame, const Tile *tile, size_t first, size_t e
 
 typedef void DrawRun(Frame *frame, const Tile *tile, size_t first, size_t end);
 
-static DrawRun *way_to_draw(const Frame *frame, const Item *item)
+static DrawRun *way_to_draw(const Frame *frame, const Tile *tile, const Item *item)
 {
     if (is_catcher(item))
         return draw_catchers;
-    return item->has_decals && frame->plan->decals ? surfaces_draw_receivers : surfaces_draw;
+    return decals_apply(frame, tile, item) ? surfaces_draw_receivers : surfaces_draw;
 }
 
 static void draw_queues(Frame *frame, const Tile *tile)
@@ -104,8 +104,8 @@ static void draw_queues(Frame *frame, const Tile *tile)
     for (size_t first = 0, end = 0; first < items.count; first = end) {
         refraction_reach_item(frame, tile, first);
         size_t stop = MIN(items.count, refraction_next_backdrop(frame->plan->refraction, first));
-        DrawRun *draw = way_to_draw(frame, &items.items[first]);
-        while (end < stop && way_to_draw(frame, &items.items[end]) == draw)
+        DrawRun *draw = way_to_draw(frame, tile, &items.items[first]);
+        while (end < stop && way_to_draw(frame, tile, &items.items[end]) == draw)
             end++;
         draw(frame, tile, first, end);
     }

@@ -3,6 +3,10 @@
 #include <math.h>
 
 #include "base/limit.h"
+#include "gpu/target.h"
+
+// Linear, or llvmpipe would decode eight sRGB texels for each decal at each pixel.
+#define ATLAS_FORMAT GL_RGBA16F
 
 static size_t source_index(const DecalAtlas *atlas, const Texture *source)
 {
@@ -20,7 +24,7 @@ void decal_atlas_add(DecalAtlas *atlas, const Texture *source, Arena *arena)
 
 static size_t atlas_bytes(const DecalAtlas *atlas)
 {
-    return (size_t)atlas->whole.width * atlas->whole.height * 4 * sizeof(GLhalf);
+    return (size_t)atlas->whole.width * atlas->whole.height * format_bytes(ATLAS_FORMAT);
 }
 
 bool decal_atlas_arrange(DecalAtlas *atlas, RenderContext *context)
@@ -73,8 +77,7 @@ void decal_atlas_upload(DecalAtlas *atlas, RenderContext *context)
         key = digest_with(key, &atlas->sources.items[i]->key, sizeof(Digest));
     const Texture *kept = cache_find(context->cache, key);
     if (!kept) {
-        // Linear, or llvmpipe would decode eight sRGB texels for each decal at each pixel.
-        kept = texture_create(context, key, atlas->whole.width, atlas->whole.height, GL_RGBA16F, 1);
+        kept = texture_create(context, key, atlas->whole.width, atlas->whole.height, ATLAS_FORMAT, 1);
         GLuint framebuffers[2];
         glGenFramebuffers(2, framebuffers);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[0]);

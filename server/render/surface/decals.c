@@ -230,6 +230,11 @@ void decals_prepare(Frame *frame)
     upload_tiles(frame, decals);
 }
 
+bool decals_apply(const Frame *frame, const Tile *tile, const Item *item)
+{
+    return item->has_decals && frame->plan->decals && !tile->is_beside_decals;
+}
+
 PixelRect decals_reach(const Decals *decals, const Tile *tile)
 {
     PixelRect listed = in_tiles(decals->on_canvas, decals->tile_shift);

@@ -12,6 +12,9 @@ bool decals_plan(Frame *frame);
 // Sends the tables to the GPU, which may change the bound target.
 void decals_prepare(Frame *frame);
 
+// Whether the item is drawn with the decals' code in this tile.
+bool decals_apply(const Frame *frame, const Tile *tile, const Item *item);
+
 // The tile's pixels that the prepared decals may paint.
 PixelRect decals_reach(const Decals *decals, const Tile *tile);
 

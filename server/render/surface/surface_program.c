@@ -48,7 +48,7 @@ void surface_use_paint(Frame *frame, const Tile *tile, const Item *item, Paint p
     const FramePlan *plan = frame->plan;
     const char *leading = chain_leading_source(frame->chain);
     MaterialPart part = paint == PAINT_SURFACE ? MATERIAL_WHOLE : MATERIAL_COVERAGE;
-    bool has_decals = paint != PAINT_SHADOW && item->has_decals && plan->decals && !tile->is_beside_decals;
+    bool has_decals = paint != PAINT_SHADOW && decals_apply(frame, tile, item);
     bool takes_light = paint != PAINT_SURFACE || has_decals || surface_is_lit(item->surface);
 
     Buffer defines = {0};

@@ -6,8 +6,7 @@
 
 static int variant_by_decals(const ItemPass *pass, const Item *item)
 {
-    const Tile *tile = pass->data;
-    return item->has_decals && pass->frame->plan->decals && !tile->is_beside_decals ? 2 : 1;
+    return decals_apply(pass->frame, pass->data, item) ? 2 : 1;
 }
 
 static void use_surface(const ItemPass *pass, const Item *item, int variant)
@@ -39,7 +38,7 @@ static bool pays_to_split(const Frame *frame, const Tile *tile, PixelRect reach,
         outside += pixel_rect_area(covered) - pixel_rect_area(pixel_rect_intersection(covered, reach));
         triangles += TRIANGLES_A_DRAW + (double)item->geometry->mesh->index_count / 3;
     }
-    return frame->context->gpu->is_software && outside > PIXELS_A_TRIANGLE * triangles;
+    return outside > PIXELS_A_TRIANGLE * triangles;
 }
 
 // llvmpipe cannot skip the decals' code where there are none, so one poster would slow a whole wall by half.
@@ -47,7 +46,7 @@ static bool pays_to_split(const Frame *frame, const Tile *tile, PixelRect reach,
 void surfaces_draw_receivers(Frame *frame, const Tile *tile, size_t first, size_t end)
 {
     PixelRect parts[5] = {decals_reach(frame->plan->decals, tile)};
-    if (!pays_to_split(frame, tile, parts[0], first, end)) {
+    if (!frame->context->gpu->is_software || !pays_to_split(frame, tile, parts[0], first, end)) {
         surfaces_draw(frame, tile, first, end);
         return;
     }
