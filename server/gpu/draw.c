@@ -1,23 +1,39 @@
 #include "gpu/draw.h"
 
-void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, Blending blending, int count)
+#include "gpu/target.h"
+
+void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, const Pipeline *pipeline,
+                    int first, int count)
 {
     if (!program)
         return;
     uniforms_apply(gpu, program, &uniforms, 1);
-    pipeline_apply(&(Pipeline){.blending = blending});
+    pipeline_apply(pipeline);
     glBindVertexArray(0);
-    glDrawArrays(GL_TRIANGLES, 0, 3 * count);
+    glDrawArrays(GL_TRIANGLES, 3 * first, 3 * count);
 }
 
 void draw_fullscreen_blended(Gpu *gpu, const Program *program, const Uniforms *uniforms, Blending blending)
 {
-    draw_triangles(gpu, program, uniforms, blending, 1);
+    draw_triangles(gpu, program, uniforms, &(Pipeline){.blending = blending}, 0, 1);
 }
 
 void draw_fullscreen(Gpu *gpu, const Program *program, const Uniforms *uniforms)
 {
     draw_fullscreen_blended(gpu, program, uniforms, BLENDING_NONE);
+}
+
+// With a scissor and not as two triangles, whose diagonal llvmpipe would shade twice.
+void draw_rects(Gpu *gpu, const Program *program, const Uniforms *uniforms, PixelRectList rects)
+{
+    for (size_t i = 0; program && i < rects.count; i++) {
+        target_scissor(&rects.items[i]);
+        if (i == 0)
+            draw_fullscreen(gpu, program, uniforms);
+        else
+            glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    target_scissor(NULL);
 }
 
 void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t count)

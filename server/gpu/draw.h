@@ -1,6 +1,7 @@
 // Draws into the bound target.
 #pragma once
 
+#include "base/cell_map.h"
 #include "gpu/mesh_buffer.h"
 #include "gpu/pipeline.h"
 #include "gpu/uniforms.h"
@@ -9,8 +10,12 @@
 void draw_fullscreen(Gpu *gpu, const Program *program, const Uniforms *uniforms);
 void draw_fullscreen_blended(Gpu *gpu, const Program *program, const Uniforms *uniforms, Blending blending);
 
-// The same for triangles that the vertex shader places by gl_VertexID.
-void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, Blending blending, int count);
+// The same within some rectangles of the target.
+void draw_rects(Gpu *gpu, const Program *program, const Uniforms *uniforms, PixelRectList rects);
+
+// Draws `count` triangles from `first` on, which the vertex shader places by gl_VertexID.
+void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, const Pipeline *pipeline,
+                    int first, int count);
 
 // Draws `count` instances from `first` on, with the program and the pipeline that were last applied.
 void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t count);

@@ -1,6 +1,7 @@
 // What is behind everything at this pixel of the canvas, after the effects that surfaces apply.
 #include "surface/canvas.glsl"
 #include "surface/display.glsl"
+#include "surface/packed.glsl"
 #ifdef PANORAMA
 #include "surface/panorama.glsl"
 #endif
@@ -21,8 +22,17 @@ vec4 background_color()
     vec2 uv = canvas_pixel() / u_resolution;
     color = vec4(to_display(panorama(panorama_direction(ray_start(uv), ray_step(uv)))), 1.0);
 #endif
-#ifdef SURFACE_EFFECTS
+#ifdef BACKGROUND_EFFECTS
     color = surface_effects(color, background_pixel());
+#endif
+    return color;
+}
+
+vec4 over_background(vec4 surfaces, vec4 background)
+{
+    vec4 color = surfaces + background * (1.0 - surfaces.a);
+#ifdef TO_OUTPUT
+    color = encode_output(rounded_as_half(color));
 #endif
     return color;
 }

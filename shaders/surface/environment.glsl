@@ -27,8 +27,8 @@ vec3 environment_diffuse(vec3 normal)
            * u_environment_scale;
 }
 
-// The mean of the light around a unit direction, weighted by the GGX lobe of a perceptual roughness.
-vec3 environment_specular(vec3 direction, float roughness)
+// The mean of the texels around a unit direction, weighted by the GGX lobe of a perceptual roughness.
+vec3 environment_lobe(vec3 direction, float roughness)
 {
     // A lobe narrower than the pixel would catch a sun in one pixel and miss it in the next.
     vec3 dx = dFdx(direction), dy = dFdy(direction);
@@ -38,6 +38,10 @@ vec3 environment_specular(vec3 direction, float roughness)
     float level = (sqrt(2.5 * roughness + 0.5625) - 0.75) * float(ENVIRONMENT_LAST_LEVEL);
     int below = clamp(int(level), 0, ENVIRONMENT_LAST_LEVEL - 1);
     vec2 uv = equirectangular_uv(direction, u_environment_turn);
-    return mix(environment_level(uv, below), environment_level(uv, below + 1), level - float(below))
-           * u_environment_scale;
+    return mix(environment_level(uv, below), environment_level(uv, below + 1), level - float(below));
+}
+
+vec3 environment_specular(vec3 direction, float roughness)
+{
+    return environment_lobe(direction, roughness) * u_environment_scale;
 }

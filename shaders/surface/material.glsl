@@ -60,8 +60,14 @@ Fresnel read_dielectric(Point point)
 
 void read_base_layer(Point point, inout Material material)
 {
+#ifdef DEFERRED
+    material.metallic = g_finish.x;
+    material.roughness = g_finish.y;
+    material.dielectric = Fresnel(material.dielectric.f0 * g_finish.z, material.dielectric.f90 * g_finish.z);
+#else
     material.metallic = u_metallic;
     material.roughness = u_roughness;
+#endif
 #ifdef NORMAL_TEXEL
     material.normal = mapped_normal(tangent_frame(point, NORMAL_UV), NORMAL_TEXEL.xyz, u_normal_scale);
 #endif

@@ -3,6 +3,9 @@
 // far enough above white that one such sample saturates its pixel. 0 is a sample that nothing covers.
 //
 // Effects may want brighter light. Under a scale of 0 are its eighth roots, which keep it within 1.4%.
+//
+// Such a blue is kept above 63, which is no light to speak of. That leaves 26 bits for deferred triangles' numbers.
+const uint LEAST_COLOR = 1u << 26;
 const float BRIGHTEST_ROOT = 3.3636; // of the 16384 at which display.glsl ends
 
 uint sample_bits(vec3 steps, float scale)
@@ -21,7 +24,7 @@ uint pack_sample(vec3 light)
 uint pack_bright_sample(vec3 light)
 {
     vec3 root = sqrt(sqrt(sqrt(clamp(light, 0.0, 16384.0))));
-    return max(light.r, max(light.g, light.b)) > 9.0 ? sample_bits(root * (1023.0 / BRIGHTEST_ROOT), 0.0) : pack_sample(light);
+    return max(light.r, max(light.g, light.b)) > 9.0 ? sample_bits(max(root * (1023.0 / BRIGHTEST_ROOT), vec3(0.0, 0.0, 64.0)), 0.0) : pack_sample(light);
 }
 
 // Multiply a sum of these by PACKED_UNIT to get premultiplied colour.
@@ -38,7 +41,12 @@ vec4 unpack_bright_sample(uint bits)
     vec3 light = vec3(ivec3(uvec3(bits, bits >> 10, bits >> 20) & 1023u)) * (BRIGHTEST_ROOT / 1023.0 * 5.655473);
     light *= light;
     light *= light;
-    return bits >> 30 == 0u ? vec4(light * light, bits != 0u) : unpack_sample(bits);
+    return bits >> 30 == 0u && bits >= LEAST_COLOR ? vec4(light * light, 1.0) : unpack_sample(bits);
+}
+
+int sample_number(uint bits)
+{
+    return int(bits < LEAST_COLOR ? bits : 0u);
 }
 
 const vec4 PACKED_UNIT = vec4(vec3(1.0 / (1023.0 * 1023.0)), 1.0);

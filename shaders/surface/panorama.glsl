@@ -1,6 +1,8 @@
 // The environment behind the objects. panorama_load() gives these.
 #include "surface/environment.glsl"
 
+uniform float u_panorama_scale; // from a texel to light
+
 #ifdef GROUND
 uniform vec2 u_ground; // the height from which the panorama was taken, and the radius of a dome around that place
 
@@ -28,21 +30,22 @@ uniform float u_panorama_blur;
 
 vec3 panorama(vec3 direction)
 {
-    return environment_specular(normalize(direction), u_panorama_blur);
+    return environment_lobe(normalize(direction), u_panorama_blur) * u_panorama_scale;
 }
 
 #else
 
 uniform sampler2D u_panorama;
 uniform float u_panorama_density; // texels for each radian
+uniform float u_panorama_turn;
 
 vec3 panorama(vec3 direction)
 {
     // The level comes from the direction, because u jumps at the seam and races at the poles.
     vec3 unit = normalize(direction), dx = dFdx(unit), dy = dFdy(unit);
     float texels = sqrt(max(dot(dx, dx), dot(dy, dy))) * u_panorama_density;
-    vec2 uv = equirectangular_uv(unit, u_environment_turn);
-    return textureLod(u_panorama, uv, log2(max(texels, 1.0))).rgb * u_environment_scale;
+    vec2 uv = equirectangular_uv(unit, u_panorama_turn);
+    return textureLod(u_panorama, uv, log2(max(texels, 1.0))).rgb * u_panorama_scale;
 }
 
 #endif

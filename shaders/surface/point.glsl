@@ -1,6 +1,10 @@
 // The place on a surface that this fragment shows. No other file reads the varyings.
+#ifndef DEFERRED // else they come from deferred/record.glsl
 #define VARYING in
 #include "surface/varyings.glsl"
+#define g_is_front gl_FrontFacing
+#define g_is_hidden gl_HelperInvocation
+#endif
 
 // The eye as a point, or as a direction in an orthographic view.
 #ifdef VIEWER_AT_ORIGIN
@@ -21,6 +25,7 @@ struct Point {
     vec4 item_color, vertex_color;
     float item_scale, id, item_index;
     bool takes_fog_of_war;
+    bool is_hidden;          // it is shaded only beside others, so its own colour does not matter
 };
 
 vec3 mesh_normal(Point point)
@@ -39,9 +44,9 @@ Point surface_point()
     Point point = Point(v_position, dFdx(v_position), dFdy(v_position), vec3(0.0), 0.0,
                         normalize(u_viewer.xyz - v_position * u_viewer.w), 1.0, vec4(0.0),
                         vec2[4](vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0)), v_item.xy, v_item_color, vec4(1.0), 1.0,
-                        v_item.z, abs(v_item.w) - 1.0, v_item.w > 0.0);
+                        v_item.z, abs(v_item.w) - 1.0, v_item.w > 0.0, g_is_hidden);
 #if defined(DOUBLE_SIDED) && defined(HAS_AREA)
-    point.side = gl_FrontFacing ? 1.0 : -1.0;
+    point.side = g_is_front ? 1.0 : -1.0;
 #endif
     point.normal = mesh_normal(point);
     vec3 bend_x = dFdx(point.normal), bend_y = dFdy(point.normal);

@@ -11,16 +11,25 @@ uniform sampler2D u_tile;
 #endif
 uniform ivec2 u_corner;
 
+#ifdef PACKED
+vec4 sample_light(uint bits)
+{
+#ifdef TO_OUTPUT
+    return unpack_sample(bits);
+#else
+    return unpack_bright_sample(bits);
+#endif
+}
+#endif
+
 vec4 resolve()
 {
     ivec2 first = (ivec2(gl_FragCoord.xy) - u_corner) * SCALE;
     vec4 sum = vec4(0.0);
     for (int i = 0; i < SCALE * SCALE * SAMPLES; i++) {
         ivec2 texel = first + ivec2(i % SCALE, i / SCALE % SCALE);
-#if defined(PACKED) && defined(TO_OUTPUT)
-        sum += unpack_sample(texelFetch(u_tile, texel, i / (SCALE * SCALE)).x);
-#elif defined(PACKED)
-        sum += unpack_bright_sample(texelFetch(u_tile, texel, i / (SCALE * SCALE)).x);
+#ifdef PACKED
+        sum += sample_light(texelFetch(u_tile, texel, i / (SCALE * SCALE)).x);
 #else
         sum += texelFetch(u_tile, texel, i / (SCALE * SCALE));
 #endif

@@ -105,9 +105,9 @@ float soft_shadow(Lookup lookup, float taps)
 
 // With samples, llvmpipe shades the hidden fragments too, as helpers. Those that need no taps all read one texel,
 // which is then in the processor's cache, and a block of them is quickly done.
-float filter_shadow(Lookup lookup, bool is_covered, bool faces_light, bool is_soft, float taps)
+float filter_shadow(Point point, Lookup lookup, bool is_covered, bool faces_light, bool is_soft, float taps)
 {
-    bool needs_taps = is_covered && !gl_HelperInvocation;
+    bool needs_taps = is_covered && !point.is_hidden;
 #ifdef LIT_ONLY_FROM_THE_FRONT
     needs_taps = needs_taps && faces_light;
 #endif
@@ -137,7 +137,7 @@ float sun_shadow(int at, bool is_soft, Point point)
     Lookup lookup = Lookup(vec3(place.xy * map.x + map.yz, place.z * settings.x + settings.y),
                            normal.xy * (settings.x * texel_size / max(-normal.z, 1.0 / STEEPEST)),
                            limited(turned_to_light(at, across_pixel(point)) * vec3(map.xx, settings.x)), map.w * map.x);
-    return filter_shadow(lookup, is_covered, normal.z < 0.0, is_soft, settings.z);
+    return filter_shadow(point, lookup, is_covered, normal.z < 0.0, is_soft, settings.z);
 }
 
 // Turns the vectors to the axes of the cube's face that `place` is behind, and returns that face's place in the
@@ -170,6 +170,6 @@ float lamp_shadow(int at, bool is_soft, Point point)
                            normal.xy * (settings.x / (map.x * min(dot(normal, place), -place.z / STEEPEST))),
                            limited(vec3((step.xy - place.xy * (step.z * nearness)) * map.x, -step.z * nearness * settings.x) * nearness),
                            map.w * map.x * nearness);
-    return filter_shadow(lookup, place.z > 0.0 && is_within(texel, u_shadows[at + 5], 0.0), faces_light, is_soft, settings.z);
+    return filter_shadow(point, lookup, place.z > 0.0 && is_within(texel, u_shadows[at + 5], 0.0), faces_light, is_soft, settings.z);
 }
 #endif

@@ -33,7 +33,7 @@ bool background_plan(const Stage *stage, const SurfaceEffects *effects, Backgrou
         .source = {.fragment = "surface/background.frag",
                    .defines = arena_printf(stage->context->arena, "%s%s%s%s", kind_define(world),
                                            GIVEN(background->keys, ground) ? "#define GROUND\n" : "",
-                                           has_effects ? "#define SURFACE_EFFECTS\n" : "",
+                                           has_effects ? "#define BACKGROUND_EFFECTS\n" : "",
                                            display_defines(&world->lighting)),
                    .generated = has_effects ? effects->source : NULL},
         .is_a_clear = background->is_plain && !has_effects,

@@ -2,6 +2,7 @@
 
 #include "render/color/background.h"
 #include "render/color/catchers.h"
+#include "render/color/deferred.h"
 #include "render/color/depth_layers.h"
 #include "render/color/lights.h"
 #include "render/color/see_through.h"
@@ -14,6 +15,7 @@ struct ColorPlan {
     Painter in_mirror;
     const Mirrors *mirrors;
     BackgroundPlan background;
+    DeferredPlan deferred;
     DecalAtlas decal_atlas;
     const Environment *environment;
     bool is_last;
@@ -97,6 +99,8 @@ ColorPlan *color_plan(const Stage *stage, const ColorOptions *options)
         .keeps_bright_light = !options->is_last && may_be_bright(world),
         .has_glass = items_any(world->items, is_glass),
     };
+    ProgramSource unpacking = background_unpacking(&plan->background, true, plan->is_last);
+    plan->deferred = deferred_plan(&plan->painter, &unpacking);
     plan->in_mirror = mirror_painter(plan->painter);
     plan->mirrors = mirrors_find(stage);
     return plan->mirrors ? plan : NULL;
@@ -118,10 +122,13 @@ bool color_is_finished(const ColorPlan *plan)
     return plan->painter.is_packed && plan->is_last;
 }
 
-typedef enum { RUN_OF_SURFACES, RUN_OF_CATCHERS, RUN_OF_SEE_THROUGH } RunKind;
+typedef enum { RUN_OF_SURFACES, RUN_OF_DEFERRED, RUN_OF_CATCHERS, RUN_OF_SEE_THROUGH } RunKind;
 
-static RunKind run_kind(const Item *item)
+static RunKind run_kind(const ColorPlan *plan, ItemList items, size_t index)
 {
+    const Item *item = &items.items[index];
+    if (plan->deferred.is_deferred && plan->deferred.is_deferred[index])
+        return RUN_OF_DEFERRED;
     return is_catcher(item)            ? RUN_OF_CATCHERS
            : item_is_see_through(item) ? RUN_OF_SEE_THROUGH
                                        : RUN_OF_SURFACES;
@@ -129,24 +136,25 @@ static RunKind run_kind(const Item *item)
 
 // The items from `first` on that are drawn in the same way. What is seen through is put in order within a
 // queue.
-static ItemRange run_from(ItemList items, size_t first)
+static ItemRange run_from(const ColorPlan *plan, ItemList items, size_t first)
 {
     const Item *start = &items.items[first];
-    RunKind kind = run_kind(start);
+    RunKind kind = run_kind(plan, items, first);
     size_t end = first + 1;
-    while (end < items.count && run_kind(&items.items[end]) == kind &&
+    while (end < items.count && run_kind(plan, items, end) == kind &&
            (kind != RUN_OF_SEE_THROUGH || items.items[end].material->queue == start->material->queue))
         end++;
     return (ItemRange){first, end};
 }
 
-static void want_programs(const Painter *painter, WantedPrograms *wanted)
+static void want_programs(const ColorPlan *plan, const Painter *painter, WantedPrograms *wanted)
 {
     ItemList items = painter->stage->world->items;
     for (ItemRange run = {0}; run.end < items.count;) {
-        run = run_from(items, run.end);
-        RunKind kind = run_kind(&items.items[run.first]);
-        (kind == RUN_OF_CATCHERS ? catchers_want_programs : surfaces_want_programs)(painter, run, wanted);
+        run = run_from(plan, items, run.end);
+        RunKind kind = run_kind(plan, items, run.first);
+        if (kind != RUN_OF_DEFERRED)
+            (kind == RUN_OF_CATCHERS ? catchers_want_programs : surfaces_want_programs)(painter, run, wanted);
         if (kind == RUN_OF_SEE_THROUGH)
             depth_layers_want_programs(painter, run, wanted);
     }
@@ -154,9 +162,10 @@ static void want_programs(const Painter *painter, WantedPrograms *wanted)
 
 void color_want_programs(const ColorPlan *plan, WantedPrograms *wanted)
 {
-    want_programs(&plan->painter, wanted);
+    want_programs(plan, &plan->painter, wanted);
+    deferred_want_programs(&plan->deferred, &plan->painter, wanted);
     if (mirrors_are_drawn(plan->painter.stage->world)) {
-        want_programs(&plan->in_mirror, wanted);
+        want_programs(plan, &plan->in_mirror, wanted);
         mirrors_want_programs(plan->in_mirror.stage, wanted);
     }
 }
@@ -166,7 +175,8 @@ typedef struct {
     const ColorPlan *plan;
     Painter painter;
     const Uniforms *background;
-    const vec4s *fill; // a colour to draw on instead of the background, or NULL
+    const vec4s *fill;       // a colour to draw on instead of the background, or NULL
+    TriangleTable triangles; // of the deferred items
 } Drawing;
 
 static void draw_tile(const Tile *tile, const void *data)
@@ -179,16 +189,51 @@ static void draw_tile(const Tile *tile, const void *data)
     else if (!painter->is_packed)
         background_draw(&drawing->plan->background, drawing->background, tile->targets[0], tile);
     for (ItemRange run = {0}; run.end < items.count;) {
-        run = run_from(items, run.end);
-        RunKind kind = run_kind(&items.items[run.first]);
+        run = run_from(drawing->plan, items, run.end);
+        RunKind kind = run_kind(drawing->plan, items, run.first);
         if (kind == RUN_OF_SURFACES)
             surfaces_draw(painter, tile, run, (SurfaceChoice){0});
+        else if (kind == RUN_OF_DEFERRED)
+            deferred_draw(painter->stage, &drawing->triangles, tile, run);
         else
             (kind == RUN_OF_CATCHERS ? catchers_draw : see_through_draw)(painter, tile, run);
     }
 }
 
-static Target *draw_canvas(const Drawing *drawing)
+// Around the items that are in view; without those that are deferred, if `plan` is given.
+static PixelRect covered_rect(const World *world, const ColorPlan *plan)
+{
+    const View *view = &world->canvas.view;
+    PixelRect covered = {0};
+    for (size_t i = 0;
+         i < world->items.count && pixel_rect_area(covered) < (double)view->width * view->height; i++)
+        if (world->items.items[i].is_in_view && !(plan && run_kind(plan, world->items, i) == RUN_OF_DEFERRED))
+            covered = pixel_rect_union(covered, view_screen_rect(view, world->items.items[i].bounds));
+    return covered;
+}
+
+static const Unpacking *prepare_unpacking(Drawing *drawing)
+{
+    const ColorPlan *plan = drawing->plan;
+    const Stage *stage = drawing->painter.stage;
+    const World *world = stage->world;
+    Arena *arena = stage->context->arena;
+    ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
+                  alone = background_unpacking(&plan->background, false, plan->is_last);
+    Unpacking unpacking = {.holdings =
+                               cell_map_new(world->canvas.view.width, world->canvas.view.height, arena),
+                           .covered = covered_rect(world, NULL),
+                           .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
+                                        program_get(stage->gpu, &resolve)}};
+    cell_map_set(&unpacking.holdings, covered_rect(world, plan), HOLDS_COLORS);
+    Uniforms uniforms = stage_uniforms(stage);
+    uniforms_add(&uniforms, drawing->background);
+    drawing->triangles = deferred_prepare(&plan->deferred, &drawing->painter, &unpacking, &uniforms);
+    unpacking.uniforms = arena_copy(arena, &uniforms, sizeof uniforms);
+    return arena_copy(arena, &unpacking, sizeof unpacking);
+}
+
+static Target *draw_canvas(Drawing *drawing)
 {
     const ColorPlan *plan = drawing->plan;
     const Stage *stage = drawing->painter.stage;
@@ -198,16 +243,10 @@ static Target *draw_canvas(const Drawing *drawing)
                              .needs_overview = plan->painter.has_glass,
                              .draw = draw_tile,
                              .data = drawing};
-    Unpacking unpacking = {.uniforms = drawing->background};
-    if (plan->painter.is_packed) {
-        ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
-                      alone = background_unpacking(&plan->background, false, plan->is_last);
-        unpacking.resolve = program_get(stage->gpu, &resolve);
-        unpacking.background = stage->world->background.is_nothing ? NULL : program_get(stage->gpu, &alone);
-        picture.unpacking = &unpacking;
-    }
+    picture.unpacking = plan->painter.is_packed ? prepare_unpacking(drawing) : NULL;
     Target *drawn;
     canvas_draw(stage, &picture, &drawn);
+    triangle_table_release(&drawing->triangles);
     return drawn;
 }
 

@@ -78,7 +78,7 @@ static size_t append_loops(const World *world, bool with_shadows, Buffer *text)
         else
             buffer_printf(text, " TAKE(%s(%zu + i, point)); }", code.light, first);
         if (end - first > 1)
-            buffer_printf(text, " while (++i < %zu && !gl_HelperInvocation);", end - first);
+            buffer_printf(text, " while (++i < %zu && !point.is_hidden);", end - first);
         buffer_append_text(text, " }");
         shadow_vectors += stride * (end - first);
     }

@@ -52,12 +52,12 @@ static StencilState stencil_state(const SceneStencil *stencil)
                           .pass = operations[stencil->pass]};
 }
 
-static Pipeline own_pipeline(const ItemPass *pass, const Item *item)
+Pipeline item_pipeline(const Item *item, bool is_shadow_map)
 {
     const ItemMaterial *material = item->material;
-    bool shows_back = material->pbr.double_sided || (pass->is_shadow_map && !item->geometry->is_solid);
+    bool shows_back = material->pbr.double_sided || (is_shadow_map && !item->geometry->is_solid);
     Pipeline pipeline = {.is_mirrored = item->is_mirrored, .culled = shows_back ? 0 : GL_BACK};
-    if (pass->is_shadow_map) {
+    if (is_shadow_map) {
         pipeline.depth_compare = GL_LESS;
         return pipeline;
     }
@@ -79,7 +79,7 @@ static size_t index_of(const ItemPass *pass, const Item *item)
 
 static SurfaceKey choose(const ItemPass *pass, const Item *item, int variant, Arena *arena, ItemDraw *draw)
 {
-    *draw = (ItemDraw){.pipeline = own_pipeline(pass, item), .uniforms.arena = arena};
+    *draw = (ItemDraw){.pipeline = item_pipeline(item, pass->is_shadow_map), .uniforms.arena = arena};
     pass->choose(pass, item, variant, draw);
     if (!pass->is_shadow_map)
         draw->shader.defines[PHOTO_CUT_DEFINES] =
@@ -123,11 +123,9 @@ void items_want_programs(const ItemPass *pass, ItemRange range, WantedPrograms *
     arena_free(&scratch);
 }
 
-// Clipping a large floor in floats misses the viewport's edge by some pixels, so that edge is moved outward.
-static View with_guard_band(const ItemPass *pass)
+View start_guard_band(const Stage *stage, View view)
 {
-    View view = *pass->view;
-    int most = pass->stage->gpu->max_texture_size;
+    int most = stage->gpu->max_texture_size;
     int x = MIN(GUARD_PIXELS, (most - view.width) / 2), y = MIN(GUARD_PIXELS, (most - view.height) / 2);
     view.width += 2 * x;
     view.height += 2 * y;
@@ -211,17 +209,20 @@ static int variant_in_view(const Drawing *drawing, const Item *item)
     return frustum_touches(&drawing->frustum, item->bounds) ? variant_of(drawing->pass, item) : 0;
 }
 
+vec4s viewer_of(const View *view, const View *eye)
+{
+    return eye->orthographic ? glms_vec4(glms_vec3_negate(view->forward), 0)
+                             : glms_vec4(glms_vec3_sub(view->position, eye->position), 1);
+}
+
 static void add_view_uniforms(Drawing *drawing)
 {
     const ItemPass *pass = drawing->pass;
     const View *eye = &pass->stage->world->view;
-    View view = pass->is_shadow_map ? *pass->view : with_guard_band(pass);
+    View view = pass->is_shadow_map ? *pass->view : start_guard_band(pass->stage, *pass->view);
     mat4s clip = view_clip_matrix(&view, eye->position, !pass->is_shadow_map);
     uniform_mat4(&drawing->uniforms, "u_clip", &clip);
-    const View *viewer = pass->is_shadow_map ? eye : pass->view; // a mirror's is not at the eye
-    uniform_vec4(&drawing->uniforms, "u_viewer",
-                 eye->orthographic ? glms_vec4(glms_vec3_negate(viewer->forward), 0)
-                                   : glms_vec4(glms_vec3_sub(viewer->position, eye->position), 1));
+    uniform_vec4(&drawing->uniforms, "u_viewer", viewer_of(pass->is_shadow_map ? eye : pass->view, eye));
     uniform_vec3(&drawing->uniforms, "u_eye", eye->position);
     uniform_float(&drawing->uniforms, "u_pixel_scale", drawing->pixel_scale);
 }

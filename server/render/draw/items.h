@@ -40,6 +40,16 @@ void items_draw(const ItemPass *pass, ItemRange range);
 // Notes the programs that drawing them from any view would take.
 void items_want_programs(const ItemPass *pass, ItemRange range, WantedPrograms *wanted);
 
+// The item's own depth, stencil and culling.
+Pipeline item_pipeline(const Item *item, bool is_shadow_map);
+
+// Clipping a large floor in floats misses the viewport's edge by some pixels. This moves that edge outward,
+// and returns the view that fills the new viewport.
+View start_guard_band(const Stage *stage, View view);
+
+// For u_viewer of shaders/surface/point.glsl. A mirror's view is not at the eye.
+vec4s viewer_of(const View *view, const View *eye);
+
 // Makes a draw change only depth and stencil.
 void item_draw_no_color(ItemDraw *draw);
 

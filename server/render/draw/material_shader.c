@@ -8,18 +8,7 @@
 #include "render/draw/hooks.h"
 #include "render/resources/textures.h"
 
-// Each is a #define of the surface shaders.
-// clang-format off
-#define SWITCHES(X) \
-    X(POINTS) X(HAS_AREA) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_COLORS) X(HAS_UV0) X(DOUBLE_SIDED) \
-    X(ALPHA_MASK) X(ALPHA_BLEND) X(TEXEL_CUTOUTS) X(SQUARE_TEXELS) X(SMOOTH_CUTOUTS) X(DISSOLVE) X(DISSOLVE_SWEEP) \
-    X(LIT) X(STANDARD) X(EMISSIVE) X(SPECULAR) X(SPECULAR_GLOSSINESS) X(CLEARCOAT) X(SHEEN) X(IRIDESCENCE) \
-    X(ANISOTROPY) X(TRANSMISSION) X(VOLUME) X(FROSTED) X(SURFACE_HOOK) X(LIGHT_HOOK)
-// clang-format on
-
-#define SWITCH_ID(name) SWITCH_##name,
 #define SWITCH_NAME(name) #name,
-typedef enum { SWITCHES(SWITCH_ID) SWITCH_COUNT } Switch;
 static const char *const SWITCH_NAMES[] = {SWITCHES(SWITCH_NAME)};
 
 // For a slot in use, the shader gets NAME_UV and NAME_TEXEL.
@@ -133,7 +122,7 @@ static MaterialKey key_of(const ItemMaterial *material, MeshArrays mesh, bool is
 {
     is_whole = is_whole || has_surface_hook(material); // which may make its outline depend on anything
     MaterialKey key = {.switches = switches_of(material, mesh, is_whole)};
-    if (key.switches & (1u << SWITCH_SURFACE_HOOK | 1u << SWITCH_LIGHT_HOOK))
+    if (key.switches & (SWITCH_BIT(SURFACE_HOOK) | SWITCH_BIT(LIGHT_HOOK)))
         key.hooks = material->hooks->code;
     for (TextureSlot slot = 0; slot < SLOT_COUNT; slot++) {
         bool shapes_outline = slot == SLOT_BASE_COLOR && material->pbr.alpha_mode != ALPHA_OPAQUE;
@@ -149,8 +138,8 @@ static MaterialKey key_of(const ItemMaterial *material, MeshArrays mesh, bool is
 
 void material_key_smooth_cutouts(MaterialKey *key)
 {
-    if (key->switches & 1u << SWITCH_ALPHA_MASK)
-        key->switches |= 1u << SWITCH_SMOOTH_CUTOUTS;
+    if (key->switches & SWITCH_BIT(ALPHA_MASK))
+        key->switches |= SWITCH_BIT(SMOOTH_CUTOUTS);
 }
 
 void material_key_write(const MaterialKey *key, Buffer *defines)
@@ -237,7 +226,7 @@ static void add_factors(const Material *pbr, uint32_t switches, Uniforms *unifor
         if (switches >> factors[i].used_with & 1)
             uniform_numbers(uniforms, factors[i].name, (const float *)((const char *)pbr + factors[i].offset),
                             factors[i].size / sizeof(float));
-    if (switches >> SWITCH_VOLUME & 1)
+    if (switches & SWITCH_BIT(VOLUME))
         uniform_vec3(uniforms, "u_absorption", absorption(pbr));
 }
 

@@ -5,9 +5,22 @@
 #include "world/item.h"
 #include "world/view.h"
 
+// Each is a #define of the surface shaders.
+// clang-format off
+#define SWITCHES(X) \
+    X(POINTS) X(HAS_AREA) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_COLORS) X(HAS_UV0) X(DOUBLE_SIDED) \
+    X(ALPHA_MASK) X(ALPHA_BLEND) X(TEXEL_CUTOUTS) X(SQUARE_TEXELS) X(SMOOTH_CUTOUTS) X(DISSOLVE) X(DISSOLVE_SWEEP) \
+    X(LIT) X(STANDARD) X(EMISSIVE) X(SPECULAR) X(SPECULAR_GLOSSINESS) X(CLEARCOAT) X(SHEEN) X(IRIDESCENCE) \
+    X(ANISOTROPY) X(TRANSMISSION) X(VOLUME) X(FROSTED) X(SURFACE_HOOK) X(LIGHT_HOOK)
+// clang-format on
+
+#define SWITCH_ID(name) SWITCH_##name,
+typedef enum { SWITCHES(SWITCH_ID) SWITCH_COUNT } Switch;
+#define SWITCH_BIT(name) (1u << SWITCH_##name)
+
 typedef struct {
     const HookCode *hooks; // NULL unless the program calls one
-    uint32_t switches;     // a bit for each name in material_shader.c's list
+    uint32_t switches;     // SWITCH_BIT()s
     struct {
         uint8_t source; // 1 + the slot whose lookup it shares, which may be its own; 0 if it is not read
         uint8_t uv_set;

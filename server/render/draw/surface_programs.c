@@ -9,21 +9,26 @@ typedef struct {
     bool is_wanted;
 } SurfaceProgram;
 
-static SurfaceProgram *find(const Stage *stage, const SurfaceKey *key)
+ProgramSource surface_source(const SurfaceKey *key, Arena *arena)
 {
-    SurfaceProgram *found = INTERN(stage->context->values, SurfaceProgram, key);
-    if (found->source.fragment)
-        return found;
     Buffer defines = {0};
     for (size_t i = 0; i < COUNT_OF(key->pass.defines); i++)
         buffer_append_text(&defines, key->pass.defines[i] ? key->pass.defines[i] : "");
     material_key_write(&key->material, &defines);
-    found->source = (ProgramSource){.vertex = "surface/surface.vert",
-                                    .fragment = key->pass.fragment,
-                                    .defines = arena_copy(stage->context->arena, defines.data, defines.size),
-                                    .generated = key->pass.generated,
-                                    .verbatim = key->material.hooks ? key->material.hooks->text : NULL};
+    ProgramSource source = {.vertex = "surface/surface.vert",
+                            .fragment = key->pass.fragment,
+                            .defines = arena_copy(arena, defines.data, defines.size),
+                            .generated = key->pass.generated,
+                            .verbatim = key->material.hooks ? key->material.hooks->text : NULL};
     buffer_free(&defines);
+    return source;
+}
+
+static SurfaceProgram *find(const Stage *stage, const SurfaceKey *key)
+{
+    SurfaceProgram *found = INTERN(stage->context->values, SurfaceProgram, key);
+    if (!found->source.fragment)
+        found->source = surface_source(key, stage->context->arena);
     return found;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     MaterialKey material;
 } SurfaceKey;
 
+ProgramSource surface_source(const SurfaceKey *key, Arena *arena);
+
 // NULL if it is more than the device can hold: see program_get().
 const Program *surface_program(const Stage *stage, const SurfaceKey *key);
 

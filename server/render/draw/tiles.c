@@ -101,34 +101,32 @@ static void resolve(const Tiling *tiling, const Target *tile, const int corner[2
     uniforms_add(&uniforms, unpacking ? unpacking->uniforms : NULL);
     uniform_texture(&uniforms, "u_tile", tile->color, SAMPLER_NEAREST);
     uniform_ints(&uniforms, "u_corner", corner, 2);
+    target_bind(whole);
+    if (unpacking) {
+        for (Holding holding = 0; holding < HOLDINGS; holding++)
+            draw_rects(stage->gpu, unpacking->programs[holding], &uniforms,
+                       cell_map_rects(&unpacking->holdings, holding, area, uniforms.arena));
+        return;
+    }
     ProgramSource plain = {.fragment = "surface/resolve.frag",
                            .defines = canvas_resolve_defines(stage, tiling->picture->is_antialiased)};
-    target_bind(whole);
     target_viewport(area);
-    draw_fullscreen(stage->gpu, unpacking ? unpacking->resolve : program_get(stage->gpu, &plain), &uniforms);
+    draw_fullscreen(stage->gpu, program_get(stage->gpu, &plain), &uniforms);
 }
 
 // Packed tiles are cleared and resolved only where an item is. This fills the rest, and returns that part.
 static PixelRect fill_around_items(const Tiling *tiling, const Target *whole)
 {
-    const World *world = tiling->stage->world;
     const Unpacking *unpacking = tiling->picture->unpacking;
-    PixelRect all = rect_of(whole), covered = {0}, sides[4];
-    for (size_t i = 0; i < world->items.count && pixel_rect_area(covered) < pixel_rect_area(all); i++)
-        if (world->items.items[i].is_in_view)
-            covered = pixel_rect_union(covered,
-                                       view_screen_rect(&world->canvas.view, world->items.items[i].bounds));
-    if (pixel_rect_area(covered) == pixel_rect_area(all))
-        return covered;
+    PixelRect sides[4];
+    pixel_rect_surround(rect_of(whole), unpacking->covered, sides);
     target_bind(whole);
-    if (!unpacking->background)
+    if (unpacking->programs[HOLDS_NOTHING])
+        draw_rects(tiling->stage->gpu, unpacking->programs[HOLDS_NOTHING], unpacking->uniforms,
+                   (PixelRectList){sides, COUNT_OF(sides)});
+    else
         target_clear_color(whole, 0, (vec4s){0});
-    pixel_rect_surround(all, covered, sides);
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        target_viewport(sides[i]);
-        draw_fullscreen(tiling->stage->gpu, unpacking->background, unpacking->uniforms);
-    }
-    return covered;
+    return unpacking->covered;
 }
 
 static void draw_and_resolve(const Tiling *tiling, Target *const *wholes, bool is_one_tile)

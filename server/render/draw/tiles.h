@@ -1,6 +1,7 @@
 // Draws pictures of the world's canvas, in tiles when it is too big to hold with all its samples.
 #pragma once
 
+#include "base/cell_map.h"
 #include "gpu/target.h"
 #include "render/draw/stage.h"
 
@@ -20,10 +21,14 @@ typedef struct {
     Uniforms uniforms; // those of shaders/surface/canvas.glsl
 } Tile;
 
-// The programs that finish a picture whose tiles are packed.
+// What a part of a packed picture may hold. Each takes a longer program to finish than the last.
+typedef enum { HOLDS_NOTHING, HOLDS_COLORS, HOLDS_TRIANGLE_NUMBERS, HOLDINGS } Holding;
+
+// How a picture whose tiles are packed is finished.
 typedef struct {
-    const Program *resolve;    // surfaces over the background
-    const Program *background; // where no item is; NULL if that stays clear
+    CellMap holdings;
+    PixelRect covered;                 // outside it, the picture holds nothing
+    const Program *programs[HOLDINGS]; // the first is NULL if the background stays clear
     const Uniforms *uniforms;
 } Unpacking;
 

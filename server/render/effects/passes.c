@@ -47,7 +47,7 @@ static void draw_in_tiles(const PictureSet *pictures, const EffectPass *pass, co
     uniform_texture(uniforms, "u_tiles", pictures->slots[pass->tiles->index].texture, SAMPLER_NEAREST);
     uniform_vec2(uniforms, "u_tile_size", (vec2s){{tiles.texel.x / grid.width, tiles.texel.y / grid.height}});
     target_clear_color(pictures->slots[pass->result->index].target, 0, (vec4s){0});
-    draw_triangles(stage->gpu, program, uniforms, BLENDING_NONE, 2 * tiles.width * tiles.height);
+    draw_triangles(stage->gpu, program, uniforms, &(Pipeline){0}, 0, 2 * tiles.width * tiles.height);
 }
 
 static void draw_pass(const PictureSet *pictures, const EffectPass *pass)

@@ -95,10 +95,14 @@ SkyRays environment_rays(Arena *arena, const Environment *environment, const Sce
     return sky_rays(arena, &environment->sky, &axes);
 }
 
-void environment_add_placement(const SceneEnvironment *spec, float unit, Uniforms *uniforms)
+float environment_scale(const Environment *environment, const SceneEnvironment *spec)
 {
-    uniform_float(uniforms, "u_environment_scale", spec->intensity * unit);
-    uniform_float(uniforms, "u_environment_turn", fmodf(spec->rotation, 360) / 360);
+    return spec->intensity * environment->unit;
+}
+
+float environment_turn(const SceneEnvironment *spec)
+{
+    return fmodf(spec->rotation, 360) / 360;
 }
 
 void environment_add_uniforms(const Environment *environment, const SceneEnvironment *spec,
@@ -109,5 +113,6 @@ void environment_add_uniforms(const Environment *environment, const SceneEnviron
                  (vec2s){{1.0f / environment->width, 1.0f / environment->height}});
     uniform_int(uniforms, "u_environment_width", environment->mirror_width);
     uniform_int(uniforms, "u_environment_last_row", environment->last_row);
-    environment_add_placement(spec, environment->unit, uniforms);
+    uniform_float(uniforms, "u_environment_scale", environment_scale(environment, spec));
+    uniform_float(uniforms, "u_environment_turn", environment_turn(spec));
 }

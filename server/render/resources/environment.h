@@ -19,5 +19,6 @@ SkyRays environment_rays(Arena *arena, const Environment *environment, const Sce
 void environment_add_uniforms(const Environment *environment, const SceneEnvironment *spec,
                               Uniforms *uniforms);
 
-// Adds those that turn a texel, stored in `unit`, into the scene's light.
-void environment_add_placement(const SceneEnvironment *spec, float unit, Uniforms *uniforms);
+float environment_scale(const Environment *environment,
+                        const SceneEnvironment *spec); // from a texel to light
+float environment_turn(const SceneEnvironment *spec);  // its rotation, in whole turns

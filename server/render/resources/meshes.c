@@ -54,7 +54,7 @@ static const MeshBuffer *buffer_of(FrameContext *context, const Geometry *geomet
     return buffer;
 }
 
-static Instance instance_of(const Item *item, const MeshBuffer *buffer, vec3s eye)
+Instance item_instance(const Item *item, const MeshBuffer *buffer, vec3s eye)
 {
     mat4s rows = glms_mat4_transpose(item->matrix);
     for (int axis = 0; axis < 3; axis++)
@@ -75,7 +75,7 @@ static void write_instances(Gpu *gpu, Arena *arena, const World *world, const Me
     for (size_t first = 0; first < items.count; first += INSTANCES_AT_ONCE) {
         size_t count = MIN(items.count - first, INSTANCES_AT_ONCE);
         for (size_t i = 0; i < count; i++)
-            chunk[i] = instance_of(&items.items[first + i], buffers[first + i], world->view.position);
+            chunk[i] = item_instance(&items.items[first + i], buffers[first + i], world->view.position);
         stream_write_instances(gpu, first, chunk, count);
     }
 }

@@ -5,5 +5,8 @@
 #include "gpu/mesh_buffer.h"
 #include "world/world.h"
 
+// Where the mesh that meshes_upload() gave an item is placed.
+Instance item_instance(const Item *item, const MeshBuffer *buffer, vec3s eye);
+
 // Item i is instance i of the stream. Returns each item's mesh; items that share one have the same pointer.
 const MeshBuffer *const *meshes_upload(Gpu *gpu, FrameContext *context, const World *world);

@@ -61,10 +61,12 @@ bool panorama_load(FrameContext *context, const SceneEnvironment *spec, float bl
     static const EnvironmentForm form = {"panorama", panorama_size, prepare_panorama, release_panorama};
     if (blur > 0) {
         const Environment *environment = environment_load(context, spec);
-        if (environment)
-            environment_add_uniforms(environment, spec, uniforms);
+        if (!environment)
+            return false;
+        environment_add_uniforms(environment, spec, uniforms);
+        uniform_float(uniforms, "u_panorama_scale", environment_scale(environment, spec));
         uniform_float(uniforms, "u_panorama_blur", blur);
-        return environment;
+        return true;
     }
     const Panorama *panorama = environment_in_form(context, spec, &form);
     if (!panorama)
@@ -72,6 +74,7 @@ bool panorama_load(FrameContext *context, const SceneEnvironment *spec, float bl
     uniform_texture(uniforms, "u_panorama", panorama->texture,
                     (Sampler){.wrap_u = WRAP_REPEAT, .wrap_v = WRAP_CLAMP});
     uniform_float(uniforms, "u_panorama_density", panorama->width / (2 * GLM_PIf));
-    environment_add_placement(spec, panorama->unit, uniforms);
+    uniform_float(uniforms, "u_panorama_scale", spec->intensity * panorama->unit);
+    uniform_float(uniforms, "u_panorama_turn", environment_turn(spec));
     return true;
 }

@@ -1,0 +1,21 @@
+// A level for each square cell of a picture, such as how much work its pixels need.
+#pragma once
+
+#include "base/arena.h"
+#include "base/pixel_rect.h"
+
+typedef struct {
+    int columns, rows;
+    uint8_t *levels;
+} CellMap;
+
+typedef LIST_OF(PixelRect) PixelRectList;
+
+// For a picture of this many pixels. Every level is 0.
+CellMap cell_map_new(int width, int height, Arena *arena);
+
+// Sets the level of each cell that a rectangle of the picture touches.
+void cell_map_set(CellMap *map, PixelRect rect, uint8_t level);
+
+// The pixels of `within` whose cells have this level, as rectangles that do not overlap.
+PixelRectList cell_map_rects(const CellMap *map, uint8_t level, PixelRect within, Arena *arena);

@@ -1,0 +1,176 @@
+#include "render/color/deferred.h"
+
+#include "gpu/draw.h"
+
+// Fewer triangles are large ones, which gain nothing. More would take too much memory to list.
+enum { LEAST_TRIANGLES = 1500, MOST_TRIANGLES = 250000 };
+// What a curved shape counts for, whatever detail the view gives it.
+enum { CURVED_SHAPE_TRIANGLES = 500 };
+
+// All materials that have no other switches than these, and no textures, can share a program. Lambert's is
+// the standard one with no gloss.
+#define BASIC_SWITCHES                                                                                    \
+    (SWITCH_BIT(HAS_AREA) | SWITCH_BIT(HAS_NORMALS) | SWITCH_BIT(HAS_COLORS) | SWITCH_BIT(DOUBLE_SIDED) | \
+     SWITCH_BIT(LIT) | SWITCH_BIT(STANDARD))
+
+static const ProgramSource NUMBERING = {.vertex = "surface/deferred/numbers.vert",
+                                        .fragment = "surface/deferred/numbers.frag"};
+
+// Items that can be deferred together.
+typedef struct {
+    struct {
+        const MaterialShader *shader; // NULL: those with basic materials
+    } key;
+    size_t first_item;
+    uint32_t switches; // of any of them
+    double triangles;
+} Group;
+
+// Only a whole triangle can have a number, so nothing may cut it.
+static bool can_defer(const Item *item, const MaterialKey *key)
+{
+    uint32_t needed = SWITCH_BIT(HAS_AREA) | SWITCH_BIT(LIT),
+             cuts = SWITCH_BIT(ALPHA_MASK) | SWITCH_BIT(DISSOLVE);
+    return (key->switches & (needed | cuts)) == needed && !key->hooks && item->material->is_plain_opaque &&
+           !item->has_decals;
+}
+
+static bool is_basic(const Item *item, const MaterialKey *key)
+{
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (key->slots[slot].source)
+            return false;
+    return !(key->switches & ~BASIC_SWITCHES) && item->material->receive_shadow;
+}
+
+static Group *group_of(const Stage *stage, size_t index)
+{
+    const Item *item = &stage->world->items.items[index];
+    const MaterialShader *shader = stage->materials[index];
+    Group wanted = {.key = {is_basic(item, &shader->whole) ? NULL : shader}};
+    return can_defer(item, &shader->whole) ? INTERN(stage->context->values, Group, &wanted.key) : NULL;
+}
+
+static double triangles_in_any_view(const Geometry *geometry)
+{
+    bool is_curved = geometry->is_shape && geometry->shape != SHAPE_BOX && !geometry->is_flat;
+    bool follows_view = is_curved || geometry->line || geometry->height_field;
+    return follows_view ? CURVED_SHAPE_TRIANGLES * (geometry->height_field ? 20 : 1)
+                        : (double)geometry->mesh->index_count / 3;
+}
+
+// The one with the most triangles, or NULL if none is worth it. `groups` gets each item's.
+static const Group *choose_group(const Stage *stage, Group **groups)
+{
+    ItemList items = stage->world->items;
+    const Group *best = NULL;
+    for (size_t i = 0; i < items.count; i++) {
+        bool repeats = i > 0 && stage->materials[i] == stage->materials[i - 1] &&
+                       items.items[i].has_decals == items.items[i - 1].has_decals;
+        Group *group = groups[i] = repeats ? groups[i - 1] : group_of(stage, i);
+        if (!group)
+            continue;
+        group->first_item = group->switches ? group->first_item : i;
+        group->switches |= stage->materials[i]->whole.switches;
+        group->triangles += triangles_in_any_view(items.items[i].geometry);
+        best = !best || group->triangles > best->triangles ? group : best;
+    }
+    return best && best->triangles >= LEAST_TRIANGLES && best->triangles <= MOST_TRIANGLES ? best : NULL;
+}
+
+static RecordLayout layout_of(const MaterialKey *key)
+{
+    RecordLayout layout = {.has_tangents = key->switches & SWITCH_BIT(HAS_TANGENTS),
+                           .has_colors = key->switches & SWITCH_BIT(HAS_COLORS),
+                           .has_uvs = {key->switches & SWITCH_BIT(HAS_UV0)}};
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        layout.has_uvs[key->slots[slot].uv_set] |= key->slots[slot].source != 0;
+    return layout;
+}
+
+DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpacking)
+{
+    const Stage *stage = painter->stage;
+    const World *world = stage->world;
+    Arena *arena = stage->context->arena;
+    if (!painter->is_packed || world->canvas.supersampling > 1 || stage->photo_cut ||
+        world->scene->lighting == LIGHTING_TRACED)
+        return (DeferredPlan){0};
+    Group **groups = ARENA_NEW(arena, Group *, world->items.count);
+    const Group *group = choose_group(stage, groups);
+    if (!group)
+        return (DeferredPlan){0};
+
+    ItemDraw draw = {.uniforms = stage_uniforms(stage)};
+    painter_choose(painter, &world->items.items[group->first_item], PAINT_SURFACE, &draw);
+    const MaterialShader *material = stage->materials[group->first_item];
+    SurfaceKey key = {draw.shader, material->whole};
+    key.material.switches = group->switches | SWITCH_BIT(HAS_NORMALS) | SWITCH_BIT(DOUBLE_SIDED);
+    ProgramSource surface = surface_source(&key, arena);
+    DeferredPlan plan = {
+        .is_deferred = ARENA_NEW(arena, bool, world->items.count),
+        .layout = layout_of(&key.material),
+        .resolve = {.fragment = "surface/deferred/resolve.frag", .generated = surface.generated},
+        .material = &material->uniforms};
+    bool has_others = false;
+    for (size_t i = 0; i < world->items.count; i++) {
+        plan.is_deferred[i] = groups[i] == group;
+        has_others |= !plan.is_deferred[i] && world->items.items[i].material->is_seen;
+    }
+    plan.resolve.defines =
+        arena_printf(arena, "%s%s#define RECORD_TEXELS %d\n%s%s", unpacking->defines, surface.defines,
+                     record_texels(plan.layout), has_others ? "#define BESIDE_COLORS\n" : "",
+                     world->view.orthographic ? "#define ORTHOGRAPHIC\n" : "");
+    return plan;
+}
+
+void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, WantedPrograms *wanted)
+{
+    if (!plan->is_deferred)
+        return;
+    programs_want(painter->stage, &NUMBERING, 0, wanted);
+    programs_want(painter->stage, &plan->resolve, painter->lit_program_cost, wanted);
+}
+
+TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter, Unpacking *unpacking,
+                               Uniforms *uniforms)
+{
+    if (!plan->is_deferred)
+        return (TriangleTable){0};
+    const Stage *stage = painter->stage;
+    TriangleTable table = triangle_table_make(stage, plan->is_deferred, plan->layout, &unpacking->holdings,
+                                              HOLDS_TRIANGLE_NUMBERS);
+    unpacking->programs[HOLDS_TRIANGLE_NUMBERS] = program_get(stage->gpu, &plan->resolve);
+    uniforms_add(uniforms, painter->uniforms);
+    uniforms_add(uniforms, plan->material);
+    uniform_texture(uniforms, "u_records", table.records->color, SAMPLER_NEAREST);
+    uniform_float(uniforms, "u_records_row", 1 / (float)table.records->shape.height);
+    uniform_vec4(uniforms, "u_viewer", viewer_of(&stage->world->view, &stage->world->view));
+    return table;
+}
+
+static bool have_same_pipeline(const Item *a, const Item *b)
+{
+    return a->is_mirrored == b->is_mirrored && a->loses_ties == b->loses_ties && a->layer == b->layer &&
+           a->material->pbr.double_sided == b->material->pbr.double_sided;
+}
+
+void deferred_draw(const Stage *stage, const TriangleTable *table, const Tile *tile, ItemRange range)
+{
+    const Item *items = stage->world->items.items;
+    const Program *program = program_get(stage->gpu, &NUMBERING);
+    View guarded = start_guard_band(stage, tile->view);
+    mat4s clip = view_clip_matrix(&guarded, stage->world->view.position, true);
+    Uniforms uniforms = stage_uniforms(stage);
+    uniform_mat4(&uniforms, "u_clip", &clip);
+    uniform_texture(&uniforms, "u_corners", table->corners->color, SAMPLER_NEAREST);
+    uniform_float(&uniforms, "u_corners_row", 1 / (float)table->corners->shape.height);
+    for (size_t first = range.first, end = first; first < range.end; first = end) {
+        while (end < range.end && have_same_pipeline(&items[first], &items[end]))
+            end++;
+        Pipeline pipeline = item_pipeline(&items[first], false);
+        draw_triangles(stage->gpu, program, &uniforms, &pipeline, table->firsts[first],
+                       table->firsts[end] - table->firsts[first]);
+    }
+    target_viewport((PixelRect){0, 0, tile->view.width, tile->view.height});
+}

@@ -1,0 +1,31 @@
+// With samples, llvmpipe shades all 16 pixels of each block that a triangle touches, hidden or not. Meshes of
+// small triangles are so shaded five times over and more. Deferred, an item's triangles write only their
+// numbers to a packed tile, and those that are left in the end are shaded as the tile is resolved.
+//
+// The resolve is one program, so a frame defers one set of items that can share it. The others are drawn in
+// colour among them, in the usual order.
+#pragma once
+
+#include "render/color/background.h"
+#include "render/color/painter.h"
+#include "render/color/triangle_table.h"
+
+typedef struct {
+    bool *is_deferred; // for each item of the world; NULL if none is
+    RecordLayout layout;
+    ProgramSource resolve;
+    const Uniforms *material; // the values that all of those items share
+} DeferredPlan;
+
+// It depends on the scene's structure and never on the view, so a moving camera compiles nothing. `unpacking`
+// is the program that would resolve the tiles otherwise.
+DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpacking);
+
+void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, WantedPrograms *wanted);
+
+// Lists the triangles, and has `unpacking` shade them. Its uniforms are to be `uniforms`, which this adds to.
+TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter, Unpacking *unpacking,
+                               Uniforms *uniforms);
+
+// Draws the numbers of a range of items, all of which are deferred.
+void deferred_draw(const Stage *stage, const TriangleTable *table, const Tile *tile, ItemRange range);

@@ -1,0 +1,380 @@
+// A value that is linear over a triangle, once divided by w, is linear over the picture too. So a record
+// holds a plane for each such value: three numbers, which the shader weighs by (x, y, 1).
+//
+// Neighbours on a gently curved surface form a patch, all of which is shaded in one go, each pixel by one of
+// its own records. A triangle's number is its patch's first record, from 1, and then PATCH_BITS for how far
+// its own is past that.
+#include "render/color/triangle_table.h"
+
+#include <string.h>
+
+#include <cglm/struct.h>
+
+#include "gpu/texture.h"
+#include "render/resources/meshes.h"
+
+// GL moves a corner by up to 1/512 of a pixel, which may turn a sliver of this width over.
+#define SLIVER_PIXELS (1.0 / 128)
+// How nearly an earlier record must give a triangle's depth and other values, to serve for it too.
+#define DEPTH_TOLERANCE 2e-6
+#define VALUE_TOLERANCE 1e-5
+// In radians for each pixel: how fast a normal may turn within a patch, for a roughness of 1 and at most.
+#define GENTLE_TURN 0.48
+#define MOST_GENTLE_TURN 0.12
+
+enum { PATCH_BITS = 8 };
+enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, MOST_CONSTANTS = 12, NORMAL_AT = 1 };
+
+// A pixel's x and y times w, and w; or a plane over those. The products of floats here would lose a small
+// triangle.
+typedef struct {
+    double x, y, w;
+} Triple;
+
+typedef struct {
+    vec3s position; // from the eye
+    float depth;
+    Triple projected;
+    vec2s pixel; // if it is in front of the near plane
+    float values[MOST_VALUES];
+    int patch; // the last that it belongs to, or 0
+} Corner;
+
+typedef struct {
+    const View *view;
+    RecordLayout layout;
+    CellMap *cells;
+    uint8_t level;
+    Buffer corners, records, scratch;
+    int record_count, record_texels, value_count;
+
+    // Of the item at hand, and its last record.
+    const Item *item;
+    const Mesh *mesh;
+    Instance instance;
+    float handedness;
+    bool has_record, is_back, is_gentle;
+    int patch;
+    Triple planes[MOST_VALUES];
+} Builder;
+
+static int uv_sets(RecordLayout layout)
+{
+    int count = 0;
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        count += layout.has_uvs[set];
+    return count;
+}
+
+// The first is what gives the depth, and the next three are the normal.
+static int value_count(RecordLayout layout)
+{
+    return 1 + 3 + 4 * layout.has_tangents + 3 * layout.has_colors + 2 * uv_sets(layout);
+}
+
+int record_texels(RecordLayout layout)
+{
+    int constants = 8 + (uv_sets(layout) > 0 ? 2 : 0);
+    return howmany(3 * value_count(layout) + constants, 4);
+}
+
+static Triple cross(Triple a, Triple b)
+{
+    return (Triple){a.y * b.w - a.w * b.y, a.w * b.x - a.x * b.w, a.x * b.y - a.y * b.x};
+}
+
+static double dot(Triple a, Triple b)
+{
+    return a.x * b.x + a.y * b.y + a.w * b.w;
+}
+
+static vec3s along_rows(const vec4s rows[3], vec3s vector, float w)
+{
+    vec3s result;
+    for (int i = 0; i < 3; i++)
+        result.raw[i] = rows[i].x * vector.x + rows[i].y * vector.y + rows[i].z * vector.z + rows[i].w * w;
+    return result;
+}
+
+static float *append_unit(float *values, vec3s vector)
+{
+    glm_vec3_scale(vector.raw, 1 / sqrtf(MAX(glms_vec3_norm2(vector), 1e-37f)), values);
+    return values + 3;
+}
+
+static float *append_numbers(float *values, const float *array, size_t at, int count, float fallback)
+{
+    for (int i = 0; i < count; i++)
+        *values++ = array ? array[at + i] : fallback;
+    return values;
+}
+
+// As surface.vert does it. `cofactors` turn normals.
+static void read_corner(Builder *builder, const vec4s cofactors[3], size_t index, Corner *corner)
+{
+    const View *view = builder->view;
+    const Mesh *mesh = builder->mesh;
+    vec3s position = along_rows(builder->instance.rows, ((const vec3s *)mesh->positions)[index], 1);
+    Triple from_eye = {position.x, position.y, position.z};
+    double x = dot(from_eye, (Triple){view->right.x, view->right.y, view->right.z});
+    double y = dot(from_eye, (Triple){view->up.x, view->up.y, view->up.z});
+    double depth = dot(from_eye, (Triple){view->forward.x, view->forward.y, view->forward.z});
+    double w = view->orthographic ? 1 : depth;
+    Triple projected = {view->center.x * w + view->focal.x * x, view->center.y * w - view->focal.y * y, w};
+    corner->patch = 0;
+    corner->position = position;
+    corner->depth = (float)depth;
+    corner->projected = projected;
+    corner->pixel = (vec2s){{(float)(projected.x / w), (float)(projected.y / w)}};
+
+    float *values = corner->values;
+    *values++ = view->orthographic ? (float)depth : 1;
+    values = mesh->normals
+                 ? append_unit(values, along_rows(cofactors, ((const vec3s *)mesh->normals)[index], 0))
+                 : values + 3;
+    if (builder->layout.has_tangents) {
+        const float *tangent = mesh->tangents + 4 * index;
+        values = append_unit(values, along_rows(builder->instance.rows, *(const vec3s *)tangent, 0));
+        *values++ = tangent[3] * builder->handedness;
+    }
+    if (builder->layout.has_colors)
+        values = append_numbers(values, mesh->colors, 4 * index, 3, 1);
+    for (int set = 0; set < MESH_UV_SETS; set++)
+        if (builder->layout.has_uvs[set])
+            values = append_numbers(values, mesh->uvs[set], 2 * index, 2, 0);
+}
+
+// Around the part that is beyond the near plane.
+static PixelRect pixels_of(const View *view, Corner *const corners[3])
+{
+    vec2s least = {{INFINITY, INFINITY}}, most = {{-INFINITY, -INFINITY}};
+    for (int i = 0; i < 3; i++) {
+        const Corner *from = corners[i], *to = corners[(i + 1) % 3];
+        if (from->depth >= view->near) {
+            least = glms_vec2_minv(least, from->pixel);
+            most = glms_vec2_maxv(most, from->pixel);
+        }
+        if ((from->depth >= view->near) == (to->depth >= view->near))
+            continue;
+        Triple a = from->projected, b = to->projected;
+        double share = view->orthographic ? (view->near - from->depth) / (to->depth - from->depth)
+                                          : (view->near - a.w) / (b.w - a.w);
+        double w = view->orthographic ? 1 : view->near;
+        vec2s cut = {{(float)((a.x + share * (b.x - a.x)) / w), (float)((a.y + share * (b.y - a.y)) / w)}};
+        least = glms_vec2_minv(least, cut);
+        most = glms_vec2_maxv(most, cut);
+    }
+    float width = (float)view->width, height = (float)view->height;
+    int left = (int)CLAMP(least.x - 1, 0, width), right = (int)CLAMP(most.x + 2, 0, width);
+    int top = (int)CLAMP(least.y - 1, 0, height), bottom = (int)CLAMP(most.y + 2, 0, height);
+    return (PixelRect){left, top, right - left, bottom - top};
+}
+
+// `volume` is that of the three projected corners.
+static bool is_sliver(const View *view, Corner *const corners[3], double volume)
+{
+    const Corner *a = corners[0], *b = corners[1], *c = corners[2];
+    if (MIN(a->depth, MIN(b->depth, c->depth)) < view->near)
+        return false;
+    double outline = fabsf(b->pixel.x - a->pixel.x) + fabsf(b->pixel.y - a->pixel.y) +
+                     fabsf(c->pixel.x - a->pixel.x) + fabsf(c->pixel.y - a->pixel.y);
+    return fabs(volume) < SLIVER_PIXELS * outline * a->projected.w * b->projected.w * c->projected.w;
+}
+
+static void give_face_normal(const Builder *builder, Corner *const corners[3])
+{
+    vec3s a = corners[0]->position, b = corners[1]->position, c = corners[2]->position;
+    Triple normal = cross((Triple){(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z},
+                          (Triple){(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z});
+    double scale = (builder->item->is_mirrored ? -1 : 1) / sqrt(MAX(dot(normal, normal), DBL_MIN));
+    vec3s unit = {{(float)(normal.x * scale), (float)(normal.y * scale), (float)(normal.w * scale)}};
+    for (int i = 0; i < 3; i++)
+        memcpy(corners[i]->values + NORMAL_AT, &unit, sizeof unit);
+}
+
+// The triangles of a flat face share a record, and a pixel between them is shaded once.
+static bool last_record_serves(const Builder *builder, Corner *const corners[3])
+{
+    for (int value = 0; value < builder->value_count; value++) {
+        for (int i = 0; i < 3; i++) {
+            double wanted = corners[i]->values[value];
+            double tolerance = value == 0 ? DEPTH_TOLERANCE * fabs(wanted) : VALUE_TOLERANCE;
+            if (!(fabs(dot(builder->planes[value], corners[i]->projected) - wanted) <= tolerance))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void write_constants(const Builder *builder, float *numbers)
+{
+    const ItemMaterial *material = builder->item->material;
+    bool is_glossy = material->type == MATERIAL_STANDARD;
+    numbers = append_numbers(numbers, builder->instance.color.raw, 0, 3, 0);
+    *numbers++ = builder->instance.number;
+    *numbers++ = is_glossy ? material->pbr.metallic : 0;
+    *numbers++ = material->pbr.roughness;
+    *numbers++ = is_glossy;
+    *numbers++ = builder->is_back && material->pbr.double_sided ? -1 : 1;
+    if (uv_sets(builder->layout) > 0)
+        append_numbers(numbers, builder->instance.texture_offset.raw, 0, 2, 0);
+}
+
+static void add_record(Builder *builder, Corner *const corners[3], double volume)
+{
+    Triple a = corners[0]->projected, b = corners[1]->projected, c = corners[2]->projected;
+    Triple sides[3] = {cross(b, c), cross(c, a), cross(a, b)};
+    if (fabs(volume) < 1e-7 * fabs(a.w * b.w * c.w)) { // seen edge-on, it has one corner's values all over
+        memcpy(sides, (Triple[3]){{0, 0, 1}}, sizeof sides);
+        volume = a.w;
+    }
+    float record[3 * MOST_VALUES + MOST_CONSTANTS] = {0}, *numbers = record;
+    double scale = 1 / volume;
+    for (int value = 0; value < builder->value_count; value++) {
+        Triple at = {corners[0]->values[value] * scale, corners[1]->values[value] * scale,
+                     corners[2]->values[value] * scale};
+        Triple plane = {dot(at, (Triple){sides[0].x, sides[1].x, sides[2].x}),
+                        dot(at, (Triple){sides[0].y, sides[1].y, sides[2].y}),
+                        dot(at, (Triple){sides[0].w, sides[1].w, sides[2].w})};
+        builder->planes[value] = plane;
+        *numbers++ = (float)plane.x;
+        *numbers++ = (float)plane.y;
+        *numbers++ = (float)plane.w;
+    }
+    write_constants(builder, numbers);
+    buffer_append(&builder->records, record, (size_t)builder->record_texels * sizeof(vec4s));
+    builder->record_count++;
+    builder->has_record = true;
+}
+
+// Whether the last record's normal turns so slowly that its neighbours would shade a shared pixel alike.
+// Textures are left out, since a mipmap's level can jump from one triangle to the next.
+static bool is_gentle(const Builder *builder, const Corner *corner)
+{
+    const ItemMaterial *material = builder->item->material;
+    if (!builder->mesh->normals || builder->mesh->colors || uv_sets(builder->layout) > 0 ||
+        (material->layers & ~LAYER_EMISSION))
+        return false;
+    Triple nearness = builder->view->orthographic ? (Triple){0} : builder->planes[0];
+    double turn = 0; // squared, and over w squared
+    for (int value = NORMAL_AT; value < NORMAL_AT + 3; value++) {
+        double x = builder->planes[value].x - corner->values[value] * nearness.x;
+        double y = builder->planes[value].y - corner->values[value] * nearness.y;
+        turn += x * x + y * y;
+    }
+    double roughness = material->type == MATERIAL_STANDARD ? material->pbr.roughness : 1;
+    double most = MIN(GENTLE_TURN * roughness * roughness, MOST_GENTLE_TURN) / corner->projected.w;
+    return turn < most * most;
+}
+
+// A gentle triangle joins the patch of one that it shares a corner with. Any other is a patch by itself.
+static void number_last_record(Builder *builder, Corner *const corners[3])
+{
+    int record = builder->record_count;
+    builder->patch = record;
+    builder->is_gentle = is_gentle(builder, corners[0]);
+    for (int i = 0; builder->is_gentle && i < 3; i++)
+        if (corners[i]->patch > MAX(record - (1 << PATCH_BITS), 0))
+            builder->patch = MIN(builder->patch, corners[i]->patch);
+}
+
+// The bit above the number keeps it a normal float, which no driver changes.
+static float number_as_bits(const Builder *builder)
+{
+    uint32_t bits = 1U << 30 | builder->patch << PATCH_BITS | (builder->record_count - builder->patch);
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+// GL still culls. This only leaves out what it surely would.
+static void add_triangle(Builder *builder, Corner *const corners[3])
+{
+    double volume = dot(corners[0]->projected, cross(corners[1]->projected, corners[2]->projected));
+    bool is_back = (volume > 0) != builder->item->is_mirrored;
+    if (is_back && !builder->item->material->pbr.double_sided && !is_sliver(builder->view, corners, volume))
+        return;
+    PixelRect pixels = pixels_of(builder->view, corners);
+    if (pixels.width <= 0 || pixels.height <= 0)
+        return;
+    cell_map_set(builder->cells, pixels, builder->level);
+    if (!builder->mesh->normals)
+        give_face_normal(builder, corners);
+    if (!builder->has_record || is_back != builder->is_back || !last_record_serves(builder, corners)) {
+        builder->is_back = is_back;
+        add_record(builder, corners, volume);
+        number_last_record(builder, corners);
+    }
+    for (int i = 0; builder->is_gentle && i < 3; i++)
+        corners[i]->patch = MAX(corners[i]->patch, builder->patch);
+    vec4s texels[3];
+    for (int i = 0; i < 3; i++)
+        texels[i] = glms_vec4(corners[i]->position, number_as_bits(builder));
+    buffer_append(&builder->corners, texels, sizeof texels);
+}
+
+static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffer)
+{
+    const Mesh *mesh = builder->mesh = buffer->mesh;
+    builder->item = item;
+    builder->instance = item_instance(item, buffer, builder->view->position);
+    builder->has_record = false;
+    const vec4s *rows = builder->instance.rows;
+    vec4s cofactors[3];
+    for (int i = 0; i < 3; i++)
+        cofactors[i] =
+            glms_vec4(glms_vec3_cross(glms_vec3(rows[(i + 1) % 3]), glms_vec3(rows[(i + 2) % 3])), 0);
+    builder->handedness = glms_vec4_dot(rows[0], cofactors[0]) < 0 ? -1 : 1;
+    for (int i = 0; i < 3; i++)
+        cofactors[i] = glms_vec4_scale(cofactors[i], builder->handedness);
+
+    Corner *all = (Corner *)buffer_reserve(&builder->scratch, mesh->vertex_count * sizeof *all);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        read_corner(builder, cofactors, i, &all[i]);
+    for (const uint32_t *index = mesh->indices; index + 3 <= mesh->indices + mesh->index_count; index += 3)
+        add_triangle(builder, (Corner *const[]){&all[index[0]], &all[index[1]], &all[index[2]]});
+}
+
+// Its height grows in steps, so that a moving camera finds its last frame's in the pool.
+static Target *upload(Gpu *gpu, Buffer *entries, int texels_each)
+{
+    int width = RECORDS_A_ROW * texels_each, height = 16;
+    size_t row_size = (size_t)width * sizeof(vec4s), padding = row_size - entries->size % row_size;
+    memset(buffer_reserve(entries, padding), 0, padding);
+    int rows = (int)((entries->size + padding) / row_size);
+    while (height < rows)
+        height *= 2;
+    Target *target =
+        target_acquire(gpu, (TargetShape){.width = width, .height = height, .color = GL_RGBA32F});
+    texture_write(target->color, 0, (PixelRect){0, 0, width, rows}, GL_RGBA, GL_FLOAT, entries->data);
+    buffer_free(entries);
+    return target;
+}
+
+TriangleTable triangle_table_make(const Stage *stage, const bool *is_listed, RecordLayout layout,
+                                  CellMap *cells, uint8_t level)
+{
+    ItemList items = stage->world->items;
+    Builder builder = {.view = &stage->world->canvas.view,
+                       .layout = layout,
+                       .cells = cells,
+                       .level = level,
+                       .record_texels = record_texels(layout),
+                       .value_count = value_count(layout)};
+    TriangleTable table = {.firsts = ARENA_NEW(stage->context->arena, int, items.count + 1)};
+    for (size_t i = 0; i < items.count; i++) {
+        if (is_listed[i] && items.items[i].is_in_view)
+            add_item(&builder, &items.items[i], stage->meshes[i]);
+        table.firsts[i + 1] = (int)(builder.corners.size / sizeof(vec4s[3]));
+    }
+    buffer_free(&builder.scratch);
+    table.corners = upload(stage->gpu, &builder.corners, 3);
+    table.records = upload(stage->gpu, &builder.records, builder.record_texels);
+    return table;
+}
+
+void triangle_table_release(const TriangleTable *table)
+{
+    target_release(table->corners);
+    target_release(table->records);
+}

@@ -1,0 +1,70 @@
+// A packed tile over the background, where samples may hold the numbers of triangles that are yet to be shaded.
+//
+// The four pixels of a quad shade each of their patches together, as they would when it is drawn. Derivatives and
+// mipmaps are then the same, and so is the picture.
+#define DEFERRED
+#include "surface/deferred/record.glsl"
+#include "surface/color.glsl"
+#include "surface/background.glsl"
+#include "surface/resolve.glsl"
+
+out vec4 o_color;
+
+// Where llvmpipe has its samples in a pixel, from its centre.
+const vec4 SAMPLE_X = vec4(-0.125, 0.375, -0.375, 0.125), SAMPLE_Y = vec4(-0.375, -0.125, 0.125, 0.375);
+
+const int PATCH_BITS = 8; // see triangle_table.c
+
+// Of all four pixels of the quad. The numbers are small enough for floats to give their differences exactly.
+int greatest_in_quad(int number, ivec2 pixel)
+{
+    vec2 toward_other = vec2(1 - 2 * (pixel & 1));
+    float greatest = float(number);
+    greatest += max(dFdx(greatest) * toward_other.x, 0.0);
+    return int(greatest + max(dFdy(greatest) * toward_other.y, 0.0));
+}
+
+int greatest(ivec4 numbers)
+{
+    return max(max(numbers.x, numbers.y), max(numbers.z, numbers.w));
+}
+
+float first_chosen(bvec4 chosen, vec4 values)
+{
+    return chosen.x ? values.x : chosen.y ? values.y : chosen.z ? values.z : values.w;
+}
+
+// The light of those of the pixel's samples that show a patch. A pixel with none borrows a neighbour's record.
+vec4 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
+{
+    float count = patch_number > 0 ? dot(vec4(shows), vec4(1.0)) : 0.0;
+    g_is_hidden = count == 0.0;
+    int own = g_is_hidden ? 0 : greatest(numbers) & (1 << PATCH_BITS) - 1, borrowed = greatest_in_quad(own, ivec2(center));
+    vec2 covered = count == 4.0 ? vec2(0.0) : vec2(first_chosen(shows, SAMPLE_X), first_chosen(shows, SAMPLE_Y));
+    read_record(max(patch_number - 1 + (g_is_hidden ? borrowed : own), 0), center, center + covered);
+    Point point = surface_point();
+    return count * sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
+}
+
+void main()
+{
+    vec4 background = background_color(), sum = vec4(0.0);
+    vec2 center = gl_FragCoord.xy;
+    ivec4 numbers;
+    for (int i = 0; i < 4; i++) {
+        uint bits = texelFetch(u_tile, ivec2(center) - u_corner, i).x;
+        bits = gl_HelperInvocation ? 0u : bits; // there, the tile may not have been cleared
+#ifdef BESIDE_COLORS
+        sum += sample_light(bits);
+#endif
+        numbers[i] = sample_number(bits);
+    }
+    int next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
+    do {
+        bvec4 shows = equal(numbers >> PATCH_BITS, ivec4(next));
+        sum += shade_patch(next, numbers, shows, center);
+        numbers = mix(numbers, ivec4(0), shows);
+        next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
+    } while (next > 0);
+    o_color = over_background(sum * PACKED_UNIT / 4.0, background);
+}
