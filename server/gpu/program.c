@@ -124,7 +124,7 @@ int program_input_numbers(const ProgramInput *input)
 }
 
 // In numbers. It must never be overrated: Mesa's linker can crash on too many varyings. Our vertex shaders
-// hand on no more than their attributes hold, or two vectors if they have none.
+// hand on no more than their attributes hold, or one vector if they have none.
 static int room_in_varyings(const Program *plain)
 {
     GLint vectors, attributes;
@@ -136,21 +136,27 @@ static int room_in_varyings(const Program *plain)
         glGetActiveAttrib(plain->name, (GLuint)i, 0, NULL, &(GLint){0}, &type, NULL);
         taken += glsl_type(type) ? glsl_type(type)->numbers : 16;
     }
-    return 4 * vectors - MAX(taken, 8);
+    return 4 * vectors - MAX(taken, 4);
 }
 
-// Of the uniforms that only the fragment shader reads. Arrays come last, since some of their numbers go
-// unread.
+// When room is short, what is least likely to be read should go without, since that costs nothing. Arrays of
+// vec4 are tables with gaps, and a single uniform may serve only code that the compiler drops later.
+static int forwarding_rank(const ProgramInput *input)
+{
+    return !input->length ? 1 : input->type == GL_FLOAT_VEC4 ? 2 : 0;
+}
+
+// Of the uniforms that only the fragment shader reads.
 static ForwardedUniforms choose_forwarded(Program *plain)
 {
     int room = room_in_varyings(plain);
     ForwardedUniforms forwarded = {0};
-    for (int wants_arrays = 0; wants_arrays < 2; wants_arrays++) {
+    for (int rank = 0; rank < 3; rank++) {
         for (size_t i = 0; i < plain->inputs.count && forwarded.numbers < room; i++) {
             const ProgramInput *input = &plain->inputs.items[i];
             int numbers = program_input_numbers(input);
             if (numbers == 0 || numbers > LONGEST_FORWARDED_ARRAY || input->is_read_by_vertex_shader ||
-                (input->length > 0) != wants_arrays)
+                forwarding_rank(input) != rank)
                 continue;
             forwarded.numbers = MIN(forwarded.numbers + numbers, room);
             *LIST_PUSH(&plain->arena, &forwarded.inputs) = input;

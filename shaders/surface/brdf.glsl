@@ -62,19 +62,22 @@ Brdf prepare_brdf(Point point, Material material)
 
 vec3 reflect_light(Brdf brdf, vec3 direction)
 {
-    vec3 halfway = direction + brdf.view, normal = brdf.material.normal;
-    halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
-    float n_dot_l = max(dot(normal, direction), 0.0), n_dot_h = clamp(dot(normal, halfway), 0.0, 1.0);
-    float edge = fresnel_weight(clamp(dot(brdf.view, halfway), 0.0, 1.0));
+    // It runs for every light, so what it can share between them is kept in terms of its own.
+    vec3 between = direction + brdf.view, normal = brdf.material.normal;
+    float squared = max(dot(between, between), 1e-12), facing = dot(normal, direction);
+    vec3 halfway = between * inversesqrt(squared);
+    float n_dot_l = max(facing, 0.0), rise = max(facing + dot(normal, brdf.view), 0.0);
+    float n_dot_h_squared = min(rise * rise / squared, 1.0), edge = fresnel_weight(0.5 * sqrt(squared));
 #ifdef ANISOTROPY
     float lobe = grain_lobe(brdf.material.grain, normal, brdf.alpha_squared, brdf.view, direction, halfway);
 #else
-    float lobe = specular_lobe(brdf.alpha_squared, brdf.n_dot_v, n_dot_l, n_dot_h);
+    float lobe = specular_lobe(brdf.alpha_squared, brdf.n_dot_v, n_dot_l, n_dot_h_squared);
 #endif
-    vec3 specular = mix(brdf.fresnel.f0, vec3(brdf.fresnel.f90), edge) * brdf.energy_gain * lobe;
-    vec3 light = (brdf.diffuse_color * (1.0 - mix(brdf.dielectric.x, brdf.dielectric.y, edge)) + specular) * n_dot_l;
+    vec3 head_on = brdf.fresnel.f0 * brdf.energy_gain, to_grazing = (brdf.fresnel.f90 - brdf.fresnel.f0) * brdf.energy_gain;
+    float passed = (1.0 - brdf.dielectric.x) - (brdf.dielectric.y - brdf.dielectric.x) * edge;
+    vec3 light = brdf.diffuse_color * (passed * n_dot_l) + (head_on + to_grazing * edge) * (lobe * n_dot_l);
 #ifdef SHEEN
-    light = sheen_light(brdf.material.sheen, light, brdf.n_dot_v, n_dot_l, n_dot_h);
+    light = sheen_light(brdf.material.sheen, light, brdf.n_dot_v, n_dot_l, n_dot_h_squared);
 #endif
 #ifdef CLEARCOAT
     light = coat_light(brdf.material.coat, light, direction, halfway, edge);

@@ -40,7 +40,8 @@ vec3 highlight(Point point, Light light, vec3 diffuse, float albedo, vec3 f0, ve
 {
     vec3 halfway = normalize(light.direction + point.view + 1e-9);
     float n_dot_l = max(dot(point.normal, light.direction), 0.0), edge = fresnel_weight(clamp(dot(point.view, halfway), 0.0, 1.0));
-    float lobe = specular_lobe(alpha_squared, view_cosine(point.normal, point.view), n_dot_l, clamp(dot(point.normal, halfway), 0.0, 1.0));
+    float n_dot_h = clamp(dot(point.normal, halfway), 0.0, 1.0);
+    float lobe = specular_lobe(alpha_squared, view_cosine(point.normal, point.view), n_dot_l, n_dot_h * n_dot_h);
     return (diffuse * (albedo - mix(0.04, 1.0, edge)) + mix(f0, vec3(1.0), edge) * gain * lobe) * n_dot_l * light.color * light.unblocked;
 }
 

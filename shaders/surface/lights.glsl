@@ -45,20 +45,27 @@ float shadow_share(ShadowTally tally)
 #ifdef LIGHTS
 // A light's place is its position, or for a sun the direction toward it. Suns and plain bulbs need no more, which
 // leaves room among the forwarded uniforms.
-uniform vec3 u_light_colors[LIGHTS], u_light_places[LIGHTS];
+uniform ivec2 u_light_colors[LIGHTS]; // see color_in_two()
+uniform vec3 u_light_places[LIGHTS];
 uniform vec3 u_light_axes[LIGHTS];   // backward
 uniform vec3 u_light_shapes[LIGHTS]; // 1 / range^2, and the cone's scale and offset
 
+vec3 light_radiance(int index)
+{
+    ivec2 bits = u_light_colors[index];
+    return intBitsToFloat(ivec3(bits & ~0x3ff, (bits.x & 0x3ff) << 21 | (bits.y & 0x3ff) << 11));
+}
+
 Light directional_light(int index, Point point)
 {
-    return unshadowed(u_light_places[index], u_light_colors[index]);
+    return unshadowed(u_light_places[index], light_radiance(index));
 }
 
 Light point_light(int index, Point point)
 {
     vec3 offset = u_light_places[index] - point.position;
     float nearness = inversesqrt(max(dot(offset, offset), 1e-12));
-    return unshadowed(offset * nearness, u_light_colors[index] * (nearness * nearness));
+    return unshadowed(offset * nearness, light_radiance(index) * (nearness * nearness));
 }
 
 // A point light with a cone, a range, or both, which fade as in glTF.
@@ -77,11 +84,6 @@ Rectangle light_rectangle(int index, Point point)
 {
     vec3 shape = u_light_shapes[index], right = vec3(shape.x, 0.0, shape.y);
     return Rectangle(u_light_places[index] - point.position, right, cross(u_light_axes[index], right) * shape.z);
-}
-
-vec3 light_radiance(int index)
-{
-    return u_light_colors[index];
 }
 
 // To a matte surface, it is the same as this light from one direction.

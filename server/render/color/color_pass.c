@@ -90,8 +90,9 @@ ColorPlan *color_plan(const Stage *stage, const ColorOptions *options)
     plan->painter = (Painter){
         .stage = stage,
         .effects = options->effects,
-        .light_defines = {lights_defines(world, false, defines, context->arena),
-                          lights_defines(world, options->has_shadow_maps, defines, context->arena)},
+        .light_defines = {lights_defines(world, (LightUse){0}, defines, context->arena),
+                          lights_defines(world, (LightUse){options->has_shadow_maps, false}, defines,
+                                         context->arena)},
         .decal_defines = world->decals.count ? decal_defines(stage, &plan->decal_atlas) : NULL,
         .lit_program_cost = lights_program_cost(&world->lighting),
         .is_packed = could_pack && can_pack(world),
@@ -100,7 +101,11 @@ ColorPlan *color_plan(const Stage *stage, const ColorOptions *options)
         .has_glass = items_any(world->items, is_glass),
     };
     ProgramSource unpacking = background_unpacking(&plan->background, true, plan->is_last);
-    plan->deferred = deferred_plan(&plan->painter, &unpacking);
+    Painter deferring = plan->painter;
+    for (int receives = 0; deferring.is_packed && receives < 2; receives++)
+        deferring.light_defines[receives] = lights_defines(
+            world, (LightUse){receives && options->has_shadow_maps, true}, defines, context->arena);
+    plan->deferred = deferred_plan(&deferring, &unpacking);
     plan->in_mirror = mirror_painter(plan->painter);
     plan->mirrors = mirrors_find(stage);
     return plan->mirrors ? plan : NULL;

@@ -9,6 +9,8 @@
 // Up to this many shadows, and this many lights, each have their own code, which is faster to run. More share
 // loops, which are far faster to compile, and which a hidden fragment leaves early.
 enum { MOST_UNROLLED_SHADOWS = 4, MOST_UNROLLED_LIGHTS = 6 };
+// A deferred program has no hidden fragments, and its uniforms do not travel with every triangle.
+enum { MOST_UNROLLED_DEFERRED_LIGHTS = 24 };
 
 // The functions of lights.glsl and shadows.glsl for one light.
 typedef struct {
@@ -48,12 +50,18 @@ static size_t count_casting(LightList lights)
     return count;
 }
 
+static bool unrolls_all(LightList lights, LightUse use)
+{
+    return count_casting(lights) <= MOST_UNROLLED_SHADOWS &&
+           lights.count <= (use.is_deferred ? MOST_UNROLLED_DEFERRED_LIGHTS : MOST_UNROLLED_LIGHTS);
+}
+
 // Neighbours of one kind share a loop. Returns the number of shadow vectors.
-static size_t append_loops(const World *world, bool with_shadows, Buffer *text)
+static size_t append_loops(const World *world, LightUse use, Buffer *text)
 {
     LightList lights = world->lighting.lights;
-    bool unrolls_shadows = count_casting(lights) <= MOST_UNROLLED_SHADOWS;
-    bool unrolls_rest = unrolls_shadows && lights.count <= MOST_UNROLLED_LIGHTS;
+    bool with_shadows = use.with_shadows, unrolls_shadows = count_casting(lights) <= MOST_UNROLLED_SHADOWS;
+    bool unrolls_rest = unrolls_all(lights, use);
     size_t shadow_vectors = 0;
     for (size_t first = 0, end; first < lights.count; first = end) {
         LightCode code = code_of(&lights.items[first], with_shadows);
@@ -110,24 +118,23 @@ static const char *size_defines(LightList lights, bool with_shadows, Arena *aren
 }
 
 // Arrays that a loop reads are made too long to be forwarded, which would only slow them.
-static size_t array_length(LightList lights)
+static size_t array_length(LightList lights, LightUse use)
 {
-    bool has_loops = lights.count > MOST_UNROLLED_LIGHTS || count_casting(lights) > MOST_UNROLLED_SHADOWS;
-    return MAX(lights.count, has_loops ? LONGEST_FORWARDED_ARRAY / 3 + 1 : 1);
+    return MAX(lights.count, unrolls_all(lights, use) ? 1 : LONGEST_FORWARDED_ARRAY / 2 + 1);
 }
 
-const char *lights_defines(const World *world, bool with_shadows, const char *more, Arena *arena)
+const char *lights_defines(const World *world, LightUse use, const char *more, Arena *arena)
 {
     const Lighting *lighting = &world->lighting;
     Buffer text = {0};
     buffer_printf(&text, "%s%s%s#define LIGHTS %zu\n#define EACH_LIGHT(TAKE)", more ? more : "",
                   display_defines(lighting), lighting->has_environment ? "#define ENVIRONMENT\n" : "",
-                  array_length(lighting->lights));
+                  array_length(lighting->lights, use));
     bool is_traced = world->scene->lighting == LIGHTING_TRACED;
     if (is_traced)
         append_traced(lighting->lights, &text);
-    size_t shadow_vectors = is_traced ? 0 : append_loops(world, with_shadows, &text);
-    buffer_printf(&text, "\n%s", is_traced ? "" : size_defines(lighting->lights, with_shadows, arena));
+    size_t shadow_vectors = is_traced ? 0 : append_loops(world, use, &text);
+    buffer_printf(&text, "\n%s", is_traced ? "" : size_defines(lighting->lights, use.with_shadows, arena));
     if (shadow_vectors)
         buffer_printf(&text, "#define SHADOW_VECTORS %zu\n#define CASCADES %d\n", shadow_vectors,
                       shadow_cascades(world));
@@ -160,21 +167,33 @@ static vec3s light_shape(const Light *light)
     return (vec3s){{reach, scale, -outer * scale}};
 }
 
+// Room among the forwarded uniforms is short. So red and green give their last ten bits to blue, and each
+// stays within a part in 8,000.
+static void color_in_two(vec3s color, int bits[2])
+{
+    uint32_t channels[3];
+    memcpy(channels, glms_vec3_abs(color).raw, sizeof channels);
+    uint32_t blue = (channels[2] + 0x400) >> 11;
+    bits[0] = (int)(((channels[0] + 0x200) & ~0x3ffU) | blue >> 10);
+    bits[1] = (int)(((channels[1] + 0x200) & ~0x3ffU) | (blue & 0x3ff));
+}
+
 void lights_add_uniforms(const World *world, Uniforms *uniforms)
 {
     const Lighting *lighting = &world->lighting;
     size_t count = lighting->lights.count;
-    vec3s *colors = ARENA_NEW(uniforms->arena, vec3s, 4 * count), *places = colors + count,
-          *axes = places + count, *shapes = axes + count;
+    int *colors = ARENA_NEW(uniforms->arena, int, 2 * count);
+    vec3s *places = ARENA_NEW(uniforms->arena, vec3s, 3 * count), *axes = places + count,
+          *shapes = axes + count;
     for (size_t i = 0; i < count; i++) {
         const Light *light = &lighting->lights.items[i];
-        colors[i] = light->light;
+        color_in_two(light->light, colors + 2 * i);
         axes[i] = glms_vec3_negate(light->direction);
         places[i] =
             light->type == LIGHT_DIRECTIONAL ? axes[i] : glms_vec3_sub(light->position, world->view.position);
         shapes[i] = light_shape(light);
     }
-    uniform_numbers(uniforms, "u_light_colors", (const float *)colors, 3 * count);
+    uniform_ints(uniforms, "u_light_colors", colors, 2 * count);
     uniform_numbers(uniforms, "u_light_places", (const float *)places, 3 * count);
     uniform_numbers(uniforms, "u_light_axes", (const float *)axes, 3 * count);
     uniform_numbers(uniforms, "u_light_shapes", (const float *)shapes, 3 * count);

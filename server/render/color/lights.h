@@ -4,9 +4,13 @@
 #include "gpu/uniforms.h"
 #include "world/world.h"
 
+typedef struct {
+    bool with_shadows, is_deferred;
+} LightUse;
+
 // The defines of shaders/surface/lights.glsl, shadows.glsl and display.glsl. They depend on the kinds of
 // light alone, and never on where anything is.
-const char *lights_defines(const World *world, bool with_shadows, const char *more, Arena *arena);
+const char *lights_defines(const World *world, LightUse use, const char *more, Arena *arena);
 
 // What a program with them costs to compile, in programs with a few lights.
 double lights_program_cost(const Lighting *lighting);

@@ -31,7 +31,7 @@ Coat read_coat(Point point)
 vec3 coat_light(Coat coat, vec3 under, vec3 direction, vec3 halfway, float edge)
 {
     float n_dot_l = max(dot(coat.normal, direction), 0.0), n_dot_h = clamp(dot(coat.normal, halfway), 0.0, 1.0);
-    float lobe = specular_lobe(coat.alpha_squared, coat.n_dot_v, n_dot_l, n_dot_h);
+    float lobe = specular_lobe(coat.alpha_squared, coat.n_dot_v, n_dot_l, n_dot_h * n_dot_h);
     return under * (1.0 - coat.albedo) + coat.amount * mix(0.04, 1.0, edge) * lobe * n_dot_l;
 }
 #endif

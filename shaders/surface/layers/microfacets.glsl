@@ -34,9 +34,9 @@ float filtered_alpha_squared(float roughness, float curvature)
 }
 
 // GGX with height-correlated masking.
-float specular_lobe(float a2, float n_dot_v, float n_dot_l, float n_dot_h)
+float specular_lobe(float a2, float n_dot_v, float n_dot_l, float n_dot_h_squared)
 {
-    float spread = n_dot_h * n_dot_h * (a2 - 1.0) + 1.0;
+    float spread = n_dot_h_squared * (a2 - 1.0) + 1.0;
     float masking = n_dot_l * sqrt(n_dot_v * n_dot_v * (1.0 - a2) + a2)
                     + n_dot_v * sqrt(n_dot_l * n_dot_l * (1.0 - a2) + a2);
     return 0.5 * a2 / (spread * spread * masking);

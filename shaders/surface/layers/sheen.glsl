@@ -39,10 +39,10 @@ Sheen seen_sheen(Sheen sheen, float n_dot_v)
 }
 
 // Estevez and Kulla's distribution, with Neubelt and Pettineo's visibility, which is near theirs and cheaper.
-vec3 sheen_light(Sheen sheen, vec3 under, float n_dot_v, float n_dot_l, float n_dot_h)
+vec3 sheen_light(Sheen sheen, vec3 under, float n_dot_v, float n_dot_l, float n_dot_h_squared)
 {
     float exponent = 0.5 / (sheen.roughness * sheen.roughness);
-    float fibres = (1.0 + exponent) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-6), exponent);
+    float fibres = (1.0 + exponent) * pow(max(1.0 - n_dot_h_squared, 1e-6), exponent);
     return under * sheen.passed + sheen.color * (fibres * n_dot_l / (4.0 * mix(n_dot_l, 1.0, n_dot_v)));
 }
 
