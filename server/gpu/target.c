@@ -164,7 +164,8 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
     shape.samples = MAX(shape.samples, 1);
     shape.levels = MAX(shape.levels, 1);
     PooledTarget *pooled = take_free_target(gpu, shape);
-    if (!pooled) {
+    bool is_new = !pooled;
+    if (is_new) {
         if (shape_bytes(shape) >= LARGE_TARGET_BYTES)
             trim_idle(gpu, gpu->target_round, 2 * LARGE_TARGET_BYTES);
         free_released(&gpu->targets, shape_bytes(shape));
@@ -172,6 +173,7 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
         pooled->target = create_target(gpu, shape);
         gpu->targets_created++;
     }
+    pooled->target.is_new = is_new;
     pooled->in_use = true;
     pooled->last_round = gpu->target_round;
     pooled->next = gpu->targets;

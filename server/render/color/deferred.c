@@ -118,8 +118,8 @@ DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpackin
         has_others |= !plan.is_deferred[i] && world->items.items[i].material->is_seen;
     }
     plan.resolve.defines =
-        arena_printf(arena, "%s%s#define RECORD_TEXELS %d\n%s%s", unpacking->defines, surface.defines,
-                     record_texels(plan.layout), has_others ? "#define BESIDE_COLORS\n" : "",
+        arena_printf(arena, "%s%s%s%s%s", unpacking->defines, surface.defines,
+                     record_defines(plan.layout, arena), has_others ? "#define BESIDE_COLORS\n" : "",
                      world->view.orthographic ? "#define ORTHOGRAPHIC\n" : "");
     return plan;
 }

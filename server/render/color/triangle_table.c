@@ -23,7 +23,7 @@
 #define MOST_GENTLE_TURN 0.12
 
 enum { PATCH_BITS = 8 };
-enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, MOST_CONSTANTS = 12, NORMAL_AT = 1 };
+enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, CONSTANTS = 8, NORMAL_AT = 1 };
 
 // A pixel's x and y times w, and w; or a plane over those. The products of floats here would lose a small
 // triangle.
@@ -72,10 +72,25 @@ static int value_count(RecordLayout layout)
     return 1 + 3 + 4 * layout.has_tangents + 3 * layout.has_colors + 2 * uv_sets(layout);
 }
 
-int record_texels(RecordLayout layout)
+static int record_texels(RecordLayout layout)
 {
-    int constants = 8 + (uv_sets(layout) > 0 ? 2 : 0);
-    return howmany(3 * value_count(layout) + constants, 4);
+    return howmany(CONSTANTS + 3 * value_count(layout) + (uv_sets(layout) > 0 ? 2 : 0), 4);
+}
+
+const char *record_defines(RecordLayout layout, Arena *arena)
+{
+    const char *text = arena_printf(arena, "#define RECORD_TEXELS %d\n", record_texels(layout));
+    int at = CONSTANTS + 3 * value_count((RecordLayout){0});
+    if (layout.has_tangents)
+        text = arena_printf(arena, "%s#define TANGENT_AT %d\n", text, at);
+    at += 3 * 4 * layout.has_tangents;
+    if (layout.has_colors)
+        text = arena_printf(arena, "%s#define COLOR_AT %d\n", text, at);
+    at += 3 * 3 * layout.has_colors;
+    for (int set = 0; set < MESH_UV_SETS; at += 3 * 2 * layout.has_uvs[set++])
+        if (layout.has_uvs[set])
+            text = arena_printf(arena, "%s#define UV%d_AT %d\n", text, set, at);
+    return uv_sets(layout) > 0 ? arena_printf(arena, "%s#define UV_OFFSET_AT %d\n", text, at) : text;
 }
 
 static Triple cross(Triple a, Triple b)
@@ -206,7 +221,7 @@ static bool last_record_serves(const Builder *builder, Corner *const corners[3])
     return true;
 }
 
-static void write_constants(const Builder *builder, float *numbers)
+static float *append_constants(const Builder *builder, float *numbers)
 {
     const ItemMaterial *material = builder->item->material;
     bool is_glossy = material->type == MATERIAL_STANDARD;
@@ -216,8 +231,7 @@ static void write_constants(const Builder *builder, float *numbers)
     *numbers++ = material->pbr.roughness;
     *numbers++ = is_glossy;
     *numbers++ = builder->is_back && material->pbr.double_sided ? -1 : 1;
-    if (uv_sets(builder->layout) > 0)
-        append_numbers(numbers, builder->instance.texture_offset.raw, 0, 2, 0);
+    return numbers;
 }
 
 static void add_record(Builder *builder, Corner *const corners[3], double volume)
@@ -228,7 +242,7 @@ static void add_record(Builder *builder, Corner *const corners[3], double volume
         memcpy(sides, (Triple[3]){{0, 0, 1}}, sizeof sides);
         volume = a.w;
     }
-    float record[3 * MOST_VALUES + MOST_CONSTANTS] = {0}, *numbers = record;
+    float record[CONSTANTS + 3 * MOST_VALUES + 4] = {0}, *numbers = append_constants(builder, record);
     double scale = 1 / volume;
     for (int value = 0; value < builder->value_count; value++) {
         Triple at = {corners[0]->values[value] * scale, corners[1]->values[value] * scale,
@@ -241,7 +255,7 @@ static void add_record(Builder *builder, Corner *const corners[3], double volume
         *numbers++ = (float)plane.y;
         *numbers++ = (float)plane.w;
     }
-    write_constants(builder, numbers);
+    append_numbers(numbers, builder->instance.texture_offset.raw, 0, 2, 0);
     buffer_append(&builder->records, record, (size_t)builder->record_texels * sizeof(vec4s));
     builder->record_count++;
     builder->has_record = true;

@@ -20,7 +20,7 @@ typedef struct {
 
 enum { RECORDS_A_ROW = 256 };
 
-int record_texels(RecordLayout layout);
+const char *record_defines(RecordLayout layout, Arena *arena);
 
 // Of the items for which `is_listed` is true. Where they may show, `cells` gets the level `level`.
 TriangleTable triangle_table_make(const Stage *stage, const bool *is_listed, RecordLayout layout,

@@ -48,10 +48,12 @@ static void release_tile(const Tiling *tiling)
         target_release(tiling->targets[i]);
 }
 
-// A clear with a scissor is drawn as a quad, which costs half as much again for each pixel.
+// A clear with a scissor is drawn as a quad, which costs half as much again for each pixel. It has
+// programs to compile too, which a first picture should not wait for.
 static void clear_tile(const Target *target, PixelRect used)
 {
-    target_scissor(pixel_rect_area(used) < 0.6 * pixel_rect_area(rect_of(target)) ? &used : NULL);
+    bool is_partial = !target->is_new && pixel_rect_area(used) < 0.6 * pixel_rect_area(rect_of(target));
+    target_scissor(is_partial ? &used : NULL);
     target_clear_depth(0);
     if (target->shape.color == FORMAT_PACKED)
         target_clear_color(target, 0, (vec4s){0});

@@ -5,46 +5,13 @@
 uniform sampler2D u_records;
 uniform float u_records_row;
 
-vec3 v_position, v_normal, g_finish; // that last: metallic, roughness, and 0 for a surface with no gloss
+vec3 v_position, v_normal;
 vec4 v_covered_position, v_item_color, v_item, v_tangent, v_color;
 vec2 v_uv0, v_uv1, v_uv2, v_uv3;
+vec3 g_finish; // metallic, roughness, and 0 for a surface with no gloss
 bool g_is_front, g_is_hidden;
 
-int g_numbers_read;
-int g_entry;
-vec2 g_center;
-
-// Each place is a constant, so the compiler fetches a texel once.
-float next_number()
-{
-    int at = g_numbers_read++;
-    return table_texel(u_records, u_records_row, g_entry, RECORD_TEXELS, at >> 2)[at & 3];
-}
-
-vec3 next_three()
-{
-    float x = next_number(), y = next_number();
-    return vec3(x, y, next_number());
-}
-
-float next_value(float w)
-{
-    return dot(next_three(), vec3(g_center, 1.0)) * w;
-}
-
-vec2 next_two_values(float w)
-{
-    float x = next_value(w);
-    return vec2(x, next_value(w));
-}
-
-vec3 next_three_values(float w)
-{
-    vec2 first = next_two_values(w);
-    return vec3(first, next_value(w));
-}
-
-// In xyz; and what a plane's value there is multiplied by, in w.
+// In xyz; and in w, what the other planes' values there are multiplied by.
 vec4 position_on(vec3 depth_plane, vec2 pixel)
 {
     float value = dot(depth_plane, vec3(pixel, 1.0));
@@ -58,39 +25,42 @@ vec4 position_on(vec3 depth_plane, vec2 pixel)
 // `covered` is a place in the pixel that the triangle covers.
 void read_record(int index, vec2 center, vec2 covered)
 {
-    g_center = center;
-    g_numbers_read = 0;
-    g_entry = index;
-    vec3 depth_plane = next_three();
-    vec4 place = position_on(depth_plane, center);
+    // Each is named by constants, so none of this is left to do at run time.
+    vec4 texels[RECORD_TEXELS];
+    for (int i = 0; i < RECORD_TEXELS; i++)
+        texels[i] = table_texel(u_records, u_records_row, index, RECORD_TEXELS, i);
+#define NUMBER(at) texels[(at) / 4][(at) % 4]
+#define THREE(at) vec3(NUMBER(at), NUMBER((at) + 1), NUMBER((at) + 2))
+#define VALUE(at) (dot(THREE(at), vec3(center, 1.0)) * place.w)
+#define TWO_VALUES(at) vec2(VALUE(at), VALUE((at) + 3))
+#define THREE_VALUES(at) vec3(TWO_VALUES(at), VALUE((at) + 6))
+    v_item_color = vec4(THREE(0), 1.0);
+    v_item = vec4(0.0, 0.0, 0.0, NUMBER(3));
+    g_finish = THREE(4);
+    g_is_front = NUMBER(7) > 0.0;
+    vec4 place = position_on(THREE(8), center);
     v_position = place.xyz;
-    v_covered_position = vec4(position_on(depth_plane, covered).xyz, 1.0);
-    v_normal = next_three_values(place.w);
-#ifdef HAS_TANGENTS
-    v_tangent.xyz = next_three_values(place.w);
-    v_tangent.w = next_value(place.w);
+    v_covered_position = vec4(position_on(THREE(8), covered).xyz, 1.0);
+    v_normal = THREE_VALUES(11);
+#ifdef TANGENT_AT
+    v_tangent = vec4(THREE_VALUES(TANGENT_AT), VALUE(TANGENT_AT + 9));
 #endif
-#ifdef HAS_COLORS
-    v_color = vec4(next_three_values(place.w), 1.0);
+#ifdef COLOR_AT
+    v_color = vec4(THREE_VALUES(COLOR_AT), 1.0);
 #endif
-#ifdef HAS_UV0
-    v_uv0 = next_two_values(place.w);
+#ifdef UV0_AT
+    v_uv0 = TWO_VALUES(UV0_AT);
 #endif
-#ifdef HAS_UV1
-    v_uv1 = next_two_values(place.w);
+#ifdef UV1_AT
+    v_uv1 = TWO_VALUES(UV1_AT);
 #endif
-#ifdef HAS_UV2
-    v_uv2 = next_two_values(place.w);
+#ifdef UV2_AT
+    v_uv2 = TWO_VALUES(UV2_AT);
 #endif
-#ifdef HAS_UV3
-    v_uv3 = next_two_values(place.w);
+#ifdef UV3_AT
+    v_uv3 = TWO_VALUES(UV3_AT);
 #endif
-    v_item_color = vec4(next_three(), 1.0);
-    v_item = vec4(0.0, 0.0, 0.0, next_number());
-    g_finish = next_three();
-    g_is_front = next_number() > 0.0;
-#if defined(HAS_UV0) || defined(HAS_UV1) || defined(HAS_UV2) || defined(HAS_UV3)
-    v_item.x = next_number();
-    v_item.y = next_number();
+#ifdef UV_OFFSET_AT
+    v_item.xy = vec2(NUMBER(UV_OFFSET_AT), NUMBER(UV_OFFSET_AT + 1));
 #endif
 }

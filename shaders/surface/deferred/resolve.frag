@@ -67,4 +67,7 @@ void main()
         next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
     } while (next > 0);
     o_color = over_background(sum * PACKED_UNIT / 4.0, background);
+    // Never true. llvmpipe compiles a shader that cannot discard twice: once more for whole tiles, to gain little.
+    if (center.x < 0.0)
+        discard;
 }
