@@ -2,6 +2,8 @@
 
 #include <cglm/struct.h>
 
+#include "base/pixel_rect.h"
+
 // The least sigma of a blur on a coarse grid, in its texels. Below it, stretching the result back would show.
 #define NARROWEST_BLUR 2.0f
 #define NARROWEST_GLOW 1.5f
@@ -10,7 +12,7 @@
 #define REACH 3.5f
 
 // Tiles are this many pixels a side, and are found from cells of half that.
-enum { TILE = 16, CELL = TILE / 2 };
+enum { TILE = 8, CELL = TILE / 2 };
 
 const Picture *plan_input_in(EffectPlan *plan, ColorSpace space)
 {
@@ -29,6 +31,7 @@ static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Pic
     EffectPass *pass = plan_pass(plan, function, grid);
     pass->library = "gaussian";
     pass->result->is_grey = source->is_grey;
+    pass->result->is_pair = source->is_pair;
     return pass;
 }
 
@@ -92,6 +95,13 @@ const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sig
     return blur(plan, shrink(plan, picture, sigma, NARROWEST_BLUR));
 }
 
+const Picture *plan_first_pair(EffectPlan *plan, const Picture *picture)
+{
+    Picture *pair = arena_copy(plan->arena, picture, sizeof *picture);
+    pair->is_pair = true;
+    return pair;
+}
+
 const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma)
 {
     return blur(plan, shrink(plan, picture, sigma, NARROWEST_GLOW));
@@ -110,25 +120,40 @@ void plan_gaussian_in_apply(EffectPlan *plan, const Picture *picture, float sigm
     set_kernel(plan->apply, blurring, (vec2s){{0, 1}});
 }
 
+// The windows are in the source's texels, and the first starts at the rectangle's corner.
 static const Picture *search_windows(EffectPlan *plan, const char *function, const Picture *source,
-                                     int texel_size, vec3s window)
+                                     int texel_size, PixelRect window)
 {
     EffectPass *pass = plan_pass(plan, function, plan_grid(plan, texel_size));
-    pass->library = "busy_tiles";
+    pass->library = "windows";
     pass->result->is_grey = true;
-    pass->samples = window.z * window.z;
+    pass->samples = pixel_rect_area(window);
     pass_switch(pass, "is_cover", source->is_grey);
     pass_read_texels(pass, "source", source);
-    pass_vec3(pass, "window", window);
+    pass_float(pass, "stride", (float)texel_size / source->grid.texel.x);
+    pass_vec4(pass, "window", (vec4s){{window.x, window.y, window.width, window.height}});
     return pass->result;
 }
 
-const Picture *plan_busy_tiles(EffectPlan *plan, const Picture *picture, float margin)
+const Picture *plan_changes(EffectPlan *plan, const Picture *picture)
 {
     // A cell takes in the first texels of the next ones, or a change between two cells would go unseen.
-    const Picture *cells = search_windows(plan, "changes", picture, CELL, (vec3s){{CELL, 0, CELL + 1}});
-    float around = ceilf(margin / CELL), across = (float)TILE / CELL;
-    return search_windows(plan, "any", cells, TILE, (vec3s){{across, -around, across + 2 * around}});
+    return search_windows(plan, "changes", picture, CELL, (PixelRect){0, 0, CELL + 1, CELL + 1});
+}
+
+const Picture *plan_greatest_near(EffectPlan *plan, const Picture *picture, int texel_size, vec2s margin)
+{
+    int source_size = (int)picture->grid.texel.x, across = texel_size / source_size;
+    int x = (int)ceilf(margin.x / source_size), y = (int)ceilf(margin.y / source_size);
+    return search_windows(plan, "greatest", picture, texel_size,
+                          (PixelRect){-x, -y, across + 2 * x, across + 2 * y});
+}
+
+const Picture *plan_tiles_near(EffectPlan *plan, const Picture *changes, vec2s margin)
+{
+    // Wide margins take a step for each direction, on the tiles' own grid.
+    const Picture *rows = plan_greatest_near(plan, changes, TILE, (vec2s){{margin.x, MIN(margin.y, TILE)}});
+    return margin.y > TILE ? plan_greatest_near(plan, rows, TILE, (vec2s){{0, margin.y - TILE}}) : rows;
 }
 
 const Picture *plan_placed_photo(EffectPlan *plan, AssetRef asset, Box2d rectangle)
@@ -174,6 +199,6 @@ void plan_by_depth(EffectPlan *plan, EffectPass *pass, int rounds)
     const Picture *coarse = pass->result;
     for (int i = 0; i < rounds; i++)
         coarse = smooth_by_depth(plan, smooth_by_depth(plan, coarse, (vec2s){{1, 0}}), (vec2s){{0, 1}});
-    pass_read(plan->apply, "coarse", coarse);
+    pass_read_texels(plan->apply, "coarse", coarse);
     pass_vec2(plan->apply, "depth_scale", scale);
 }

@@ -17,8 +17,16 @@ const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma);
 // effects/lib/gaussian_taps.glsl. It gets fx_blurred, fx_stride and fx_kernel.
 void plan_gaussian_in_apply(EffectPlan *plan, const Picture *picture, float sigma);
 
-// For pass_keep_to_tiles(): all that is within `margin` pixels of a change in the picture.
-const Picture *plan_busy_tiles(EffectPlan *plan, const Picture *picture, float margin);
+// The same picture for a blur that keeps only its r and g, which takes half as long.
+const Picture *plan_first_pair(EffectPlan *plan, const Picture *picture);
+
+// On a coarser grid: the greatest r within `margin` pixels of each texel. Sizes must be multiples of the
+// picture's.
+const Picture *plan_greatest_near(EffectPlan *plan, const Picture *picture, int texel_size, vec2s margin);
+
+// For pass_keep_to_tiles(): all that is within `margin` pixels of two neighbours that differ in a picture.
+const Picture *plan_changes(EffectPlan *plan, const Picture *picture);
+const Picture *plan_tiles_near(EffectPlan *plan, const Picture *changes, vec2s margin);
 
 // A PICTURE_PHOTO stretched over a rectangle of the frame: sRGB-encoded and premultiplied. The result has the
 // frame's pixels, but covers only those that the rectangle touches.

@@ -21,10 +21,10 @@ static const Picture *plan_pictures(EffectPlan *plan, const EffectMask *mask)
     EffectPass *unite = plan_pass(plan, "unite", plan_grid(plan, 1));
     unite->library = "mask_union";
     unite->result->is_grey = true;
-    pass_read(unite, "image", image);
+    pass_read_texels(unite, "image", image);
     pass_switch(unite, "has_objects", objects != NULL);
     if (objects)
-        pass_read(unite, "objects", objects);
+        pass_read_texels(unite, "objects", objects);
     return unite->result;
 }
 
@@ -43,7 +43,7 @@ void mask_plan(EffectPlan *plan, const EffectMask *mask)
     }
     if (mask->shapes.count) {
         Picture shapes = {.kind = PICTURE_SHAPES, .shapes = mask->shapes, .feather = mask->feather};
-        pass_read(pass, "shapes", plan_picture(plan, shapes));
+        pass_read_texels(pass, "shapes", plan_picture(plan, shapes));
     }
     pass_switch(pass, "has_pictures", pictures != NULL);
     pass_switch(pass, "has_shapes", mask->shapes.count > 0);

@@ -40,6 +40,7 @@ typedef struct Picture {
     PictureKind kind;
     PictureGrid grid; // of a cube, `width` is the number of entries, or 0 if the file lacks that table
     bool is_grey;     // a pass's result that keeps only r
+    bool is_pair;     // one that keeps r and g
     bool is_exact;    // one that keeps 32-bit floats instead of halves
     size_t index;     // among its plan's pictures
 

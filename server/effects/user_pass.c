@@ -34,7 +34,7 @@ static const Picture *converted(EffectPlan *plan, const char *function, const Pi
 {
     EffectPass *pass = plan_pass(plan, function, picture->grid);
     pass->result->is_exact = picture->is_exact;
-    pass_read(pass, "picture", picture);
+    pass_read_texels(pass, "picture", picture);
     return pass->result;
 }
 
@@ -134,7 +134,7 @@ static EffectPass *add_pass(const UserProgram *program, PictureGrid grid, bool i
                                   : program->is_shadertoy ? "frame_channel"
                                                           : "frame",
                                   grid);
-    pass_read(under, "picture", plan->input);
+    pass_read_texels(under, "picture", plan->input);
     return plan_pass_over(plan, "main", under);
 }
 

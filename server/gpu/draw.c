@@ -2,15 +2,28 @@
 
 #include "gpu/target.h"
 
-void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, const Pipeline *pipeline,
-                    int first, int count)
+static bool start_without_mesh(Gpu *gpu, const Program *program, const Uniforms *uniforms,
+                               const Pipeline *pipeline)
 {
     if (!program)
-        return;
+        return false;
     uniforms_apply(gpu, program, &uniforms, 1);
     pipeline_apply(pipeline);
     glBindVertexArray(0);
-    glDrawArrays(GL_TRIANGLES, 3 * first, 3 * count);
+    return true;
+}
+
+void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, const Pipeline *pipeline,
+                    int first, int count)
+{
+    if (start_without_mesh(gpu, program, uniforms, pipeline))
+        glDrawArrays(GL_TRIANGLES, 3 * first, 3 * count);
+}
+
+void draw_points(Gpu *gpu, const Program *program, const Uniforms *uniforms, int count)
+{
+    if (start_without_mesh(gpu, program, uniforms, &(Pipeline){0}))
+        glDrawArrays(GL_POINTS, 0, count);
 }
 
 void draw_fullscreen_blended(Gpu *gpu, const Program *program, const Uniforms *uniforms, Blending blending)
@@ -26,12 +39,11 @@ void draw_fullscreen(Gpu *gpu, const Program *program, const Uniforms *uniforms)
 // With a scissor and not as two triangles, whose diagonal llvmpipe would shade twice.
 void draw_rects(Gpu *gpu, const Program *program, const Uniforms *uniforms, PixelRectList rects)
 {
-    for (size_t i = 0; program && i < rects.count; i++) {
+    if (!rects.count || !start_without_mesh(gpu, program, uniforms, &(Pipeline){0}))
+        return;
+    for (size_t i = 0; i < rects.count; i++) {
         target_scissor(&rects.items[i]);
-        if (i == 0)
-            draw_fullscreen(gpu, program, uniforms);
-        else
-            glDrawArrays(GL_TRIANGLES, 0, 3);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
     }
     target_scissor(NULL);
 }

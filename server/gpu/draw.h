@@ -16,6 +16,7 @@ void draw_rects(Gpu *gpu, const Program *program, const Uniforms *uniforms, Pixe
 // Draws `count` triangles from `first` on, which the vertex shader places by gl_VertexID.
 void draw_triangles(Gpu *gpu, const Program *program, const Uniforms *uniforms, const Pipeline *pipeline,
                     int first, int count);
+void draw_points(Gpu *gpu, const Program *program, const Uniforms *uniforms, int count); // likewise
 
 // Draws `count` instances from `first` on, with the program and the pipeline that were last applied.
 void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t count);

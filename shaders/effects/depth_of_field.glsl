@@ -1,7 +1,7 @@
 #include "effects/lib/picture.glsl"
 
-uniform sampler2D fx_source, fx_depth, fx_nearest, fx_normals, fx_packed, fx_blurred, fx_spill;
-uniform vec4 fx_blurred_map, fx_spill_map;
+uniform sampler2D fx_source, fx_depth, fx_nearest, fx_normals, fx_packed, fx_widest, fx_blurred, fx_spill;
+uniform vec4 fx_widest_map, fx_blurred_map, fx_spill_map;
 uniform float fx_texel; // of the coarse grid, in pixels
 uniform vec2 fx_spread;
 uniform vec2 fx_zone;
@@ -63,15 +63,19 @@ vec4 fx_gather(vec2 uv)
     float radius = fx_radius / fx_texel, step_size = radius / fx_disc_steps;
     mean.a -= own;
     vec2 direction = vec2(1.0, 0.0);
-    for (int i = 1; i <= fx_taps; i++) {
-        float weight = sqrt(float(i) / float(fx_taps)), away = weight * sqrt(weight);
+    // No disc reaches further than this, with a little for the half floats.
+    float furthest = max(most_behind * step_size, 1.002 * tap(fx_widest, fx_widest_map, uv).r / fx_texel) + 0.5;
+    float i = 1.0, away;
+    do {
+        float weight = sqrt(i * (1.0 / float(fx_taps)));
+        away = weight * sqrt(weight);
         vec4 point = textureLod(fx_packed, center + (direction * away) * (radius * texel), 0.0);
         float disc = floor(point.a), reach = disc > own ? min(abs(disc), most_behind) : abs(disc);
         point.a -= disc;
         total += weight;
         mean = mix(mean, point, clamp(reach * step_size - away * radius + 0.5, 0.0, 1.0) * (weight / total));
         direction = golden_turn * direction;
-    }
+    } while (++i <= float(fx_taps) && away * radius < furthest);
     return vec4(mean.rgb, 2.0 * mean.a);
 }
 

@@ -20,7 +20,7 @@ float fx_id_at(vec2 uv, vec2 pixels)
 }
 
 // Where objects meet, the line lies outside the one with the higher id. r: that one's smoothed cover, or 0
-// away from borders. g: its id. b: the pixel's own id.
+// away from borders. g: its id.
 vec4 fx_borders(vec2 uv)
 {
     float ids[9], highest = 0.0, cover = 0.0;
@@ -31,7 +31,7 @@ vec4 fx_borders(vec2 uv)
     for (int i = 0; i < 9; i++)
         cover += ids[i] == highest ? float((i % 3 == 1 ? 2 : 1) * (i / 3 == 1 ? 2 : 1)) / 16.0 : 0.0;
     // Half floats hold whole numbers up to 2048, so the ids are kept modulo that.
-    return vec4(cover < 1.0 ? cover : 0.0, mod(highest, 2048.0), mod(ids[4], 2048.0), 0.0);
+    return vec4(cover < 1.0 ? cover : 0.0, mod(highest, 2048.0), 0.0, 0.0);
 }
 
 float fx_inset(float cover)
@@ -56,8 +56,8 @@ vec4 fx_rows(vec2 uv)
     return vec4(nearest, 1.0);
 }
 
-// r: the line. g: a line at least a pixel wide, to glow. b: that times how hidden its part of the shape is,
-// or times its object's id. a: the shape itself.
+// r: a line at least a pixel wide, to glow. g: that times how hidden its part of the shape is, or times its object's
+// id. b: the line. a: the shape itself.
 vec4 fx_line(vec2 uv)
 {
     vec4 nearest = vec4(0.0, 0.0, fx_nowhere, 0.0); // offset, distance, object
@@ -69,7 +69,8 @@ vec4 fx_line(vec2 uv)
     } while (++y <= reach);
     vec4 own = textureLod(fx_shape, uv, 0.0);
 #if fx_by_id
-    float inside = own.r > 0.0 ? clamp(2.0 * own.r - 0.5, 0.0, 1.0) : float(own.b == nearest.w && nearest.z < fx_nowhere);
+    bool is_nearest = mod(fx_id_at(uv, vec2(0.0)), 2048.0) == nearest.w && nearest.z < fx_nowhere;
+    float inside = own.r > 0.0 ? clamp(2.0 * own.r - 0.5, 0.0, 1.0) : float(is_nearest);
 #else
     float inside = own.r;
 #endif
@@ -80,12 +81,12 @@ vec4 fx_line(vec2 uv)
 #else
     float mark = nearest.w;
 #endif
-    return vec4(lines, lines.y * mark, inside);
+    return vec4(lines.y, lines.y * mark, lines.x, inside);
 }
 
 float fx_mark(vec4 drawn)
 {
-    return drawn.b / max(drawn.g, 1e-6);
+    return drawn.g / max(drawn.r, 1e-6);
 }
 
 vec4 fx_paint(vec4 drawn)
@@ -105,7 +106,7 @@ vec4 fx_apply(vec4 color, Pixel pixel)
 #endif
 #if fx_has_glow
     vec4 blurred = tap(fx_blurred, fx_blurred_map, pixel.uv);
-    vec4 glow = fx_paint(blurred) * (min(blurred.g * fx_gain, 1.0) * (1.0 - drawn.a));
+    vec4 glow = fx_paint(blurred) * (min(blurred.r * fx_gain, 1.0) * (1.0 - drawn.a));
 #if fx_by_id
     float id = mod(fx_id_at(pixel.uv, vec2(0.0)), 2048.0);
     glow *= smoothstep(0.1, 0.9, fx_mark(blurred) - id); // like the line, only on lower ids
@@ -113,7 +114,7 @@ vec4 fx_apply(vec4 color, Pixel pixel)
     color = glow + color * (1.0 - glow.a);
 #endif
     // The line lies beside the shape within an edge pixel, not over it, so their covers add.
-    vec4 line = fx_paint(drawn) * drawn.r;
+    vec4 line = fx_paint(drawn) * drawn.b;
     float beside = min(line.a, 1.0 - color.a), over = line.a - beside;
     float kept = mix(1.0 - line.a, 1.0 - over / max(color.a, 1e-6), min(4.0 * drawn.a, 1.0));
     return line + color * kept;

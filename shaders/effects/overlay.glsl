@@ -10,7 +10,7 @@ vec4 fx_layer()
     vec2 cover = clamp(min(gl_FragCoord.xy + 0.5, fx_box.zw) - max(gl_FragCoord.xy - 0.5, fx_box.xy), 0.0, 1.0);
 #if fx_has_image
     // The placed image has its own soft border.
-    return cover.x * cover.y > 0.0 ? fx_tint * fetch_clamped(fx_placed, ivec2(gl_FragCoord.xy - fx_corner)) : vec4(0.0);
+    return cover.x * cover.y > 0.0 ? fx_tint * texel_at(fx_placed, ivec2(gl_FragCoord.xy - fx_corner)) : vec4(0.0);
 #else
     return fx_tint * (cover.x * cover.y);
 #endif

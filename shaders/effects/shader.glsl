@@ -17,7 +17,7 @@ vec4 fx_frame(vec2 uv)
 vec4 fx_frame_channel(vec2 uv)
 {
     ivec2 size = textureSize(fx_picture, 0);
-    return encode_output(fetch_clamped(fx_picture, ivec2(vec2(uv.x, 1.0 - uv.y) * vec2(size))));
+    return encode_output(texel_at(fx_picture, ivec2(vec2(uv.x, 1.0 - uv.y) * vec2(size))));
 }
 
 vec4 fx_discarded(vec2 uv)

@@ -1,4 +1,5 @@
 // What is behind everything at this pixel of the canvas, after the effects that surfaces apply.
+#include "common/texels.glsl"
 #include "surface/canvas.glsl"
 #include "surface/display.glsl"
 #include "surface/packed.glsl"
@@ -13,7 +14,7 @@ vec4 background_color()
 {
     vec4 color = u_color;
 #if defined(PHOTO) || defined(FITTED_PHOTO)
-    vec4 photo = texelFetch(u_photo, ivec2(canvas_pixel()), 0);
+    vec4 photo = texel_at(u_photo, ivec2(canvas_pixel()));
 #ifdef PHOTO
     photo = premultiply(vec4(srgb_to_linear(photo.rgb), photo.a));
 #endif

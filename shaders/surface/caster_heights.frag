@@ -1,4 +1,6 @@
 // Joins the casters' depth from below and from above into the bottom (r) and top (g) of each texel.
+#include "common/texels.glsl"
+
 uniform highp sampler2D u_from_below, u_from_above;
 uniform vec2 u_below_to_height; // depth times x, plus y
 
@@ -15,8 +17,8 @@ void main()
     for (int y = 0; y <= SAMPLES; y++) {
         for (int x = 0; x <= SAMPLES; x++) {
             ivec2 at = min(corner + ivec2(x, y), last);
-            float below = texelFetch(u_from_below, at, 0).r;
-            float above = texelFetch(u_from_above, ivec2(at.x, last.y - at.y), 0).r;
+            float below = texel_at(u_from_below, at).r;
+            float above = texel_at(u_from_above, ivec2(at.x, last.y - at.y)).r;
             below = below * u_below_to_height.x + u_below_to_height.y;
             bottom = min(bottom, above < 1.0 ? below : 1.0);
             highest_bottom = max(highest_bottom, above < 1.0 ? below : 0.0);

@@ -1,4 +1,6 @@
 // Paints the decals that this tile of the canvas lists. See decal_tables.c for the tables.
+#include "common/texels.glsl"
+
 #ifdef DECALS
 uniform sampler2D u_decal_rows, u_decal_atlas;
 uniform usampler2D u_decal_tiles, u_decal_entries;
@@ -68,28 +70,28 @@ vec3 shade_gloss(Point point, Gloss gloss, vec3 matte_light)
 vec4 paint_decals(Point point, vec3 matte_light, float shadow)
 {
     ivec2 tile = min(ivec2(canvas_pixel()) >> u_decal_tile_shift, textureSize(u_decal_tiles, 0) - 1);
-    uvec2 span = texelFetch(u_decal_tiles, tile, 0).xy;
+    uvec2 span = texel_at(u_decal_tiles, tile).xy;
     vec4 paint = vec4(0.0);
 #ifdef GLOSSY_DECALS
     Gloss gloss = Gloss(vec3(0.0), 0.0, 0.0, 0.0);
 #endif
     // llvmpipe runs a loop's body once more after a test at its top has failed, so the test is at the bottom.
     do {
-        int row = int(texelFetch(u_decal_entries, ivec2(span.x % LIST_WIDTH, span.x / LIST_WIDTH), 0).x);
-        mat3x4 to_local = mat3x4(texelFetch(u_decal_rows, ivec2(0, row), 0), texelFetch(u_decal_rows, ivec2(1, row), 0),
-                                 texelFetch(u_decal_rows, ivec2(2, row), 0));
-        vec4 color = texelFetch(u_decal_rows, ivec2(3, row), 0), shading = texelFetch(u_decal_rows, ivec2(5, row), 0);
+        int row = int(texel_at(u_decal_entries, ivec2(span.x % LIST_WIDTH, span.x / LIST_WIDTH)).x);
+        mat3x4 to_local = mat3x4(texel_at(u_decal_rows, ivec2(0, row)), texel_at(u_decal_rows, ivec2(1, row)),
+                                 texel_at(u_decal_rows, ivec2(2, row)));
+        vec4 color = texel_at(u_decal_rows, ivec2(3, row)), shading = texel_at(u_decal_rows, ivec2(5, row));
         vec3 local = vec4(point.position, 1.0) * to_local;
         vec3 local_dx = vec4(point.along_x, 0.0) * to_local, local_dy = vec4(point.along_y, 0.0) * to_local;
 #ifdef DECAL_TEXTURES
-        color *= decal_texel(texelFetch(u_decal_rows, ivec2(4, row), 0), local.xz + 0.5, local_dx.xz, local_dy.xz);
+        color *= decal_texel(texel_at(u_decal_rows, ivec2(4, row)), local.xz + 0.5, local_dx.xz, local_dy.xz);
 #endif
         vec3 edge = max(max(abs(local_dx), abs(local_dy)) * u_decal_edge_pixels, 1e-6);
         vec3 inside = clamp((0.5 - abs(local)) / edge + 0.5, 0.0, 1.0);
         float tilt = acos(clamp(dot(point.normal, normalize(to_local[1].xyz)), -1.0, 1.0));
         float alpha = color.a * inside.x * inside.y * inside.z * clamp(shading.x - tilt / FADE_RADIANS, 0.0, 1.0);
         vec3 light = shading.y > 0.0 ? to_display(color.rgb * matte_light) : color.rgb * (1.0 - shading.z * shadow);
-        vec4 reach = texelFetch(u_decal_rows, ivec2(6, row), 0);
+        vec4 reach = texel_at(u_decal_rows, ivec2(6, row));
 #ifdef CHOOSY_DECALS
         alpha = point.item_index >= reach.x && point.item_index < reach.y && u_queue <= reach.z ? alpha : 0.0;
 #endif

@@ -38,7 +38,7 @@ static void plan_bloom(EffectPlan *plan, const void *settings)
     const Picture *middle = plan_glow(plan, narrow, sqrtf(8) * narrowest);
     const Picture *wide = plan_glow(plan, middle, sqrtf(8) * 3 * narrowest);
     EffectPass *sum = plan_pass(plan, "sum", narrow->grid);
-    pass_read(sum, "narrow", narrow);
+    pass_read_texels(sum, "narrow", narrow);
     pass_read(sum, "middle", middle);
     pass_read(sum, "wide", wide);
     pass_read(plan->apply, "glow", sum->result);

@@ -66,6 +66,8 @@ static const Picture *plan_depth(EffectPlan *plan)
     return pass->result;
 }
 
+enum { CELL_TEXELS = 4 }; // along a cell in which the foreground's widest disc is noted
+
 static void plan_depth_of_field(EffectPlan *plan, const void *settings)
 {
     const DepthOfField *lens = settings;
@@ -81,15 +83,20 @@ static void plan_depth_of_field(EffectPlan *plan, const void *settings)
     (texel <= 2 ? pass_read_texels : pass_read)(points, "source",
                                                 plan_picture(plan, (Picture){.kind = PICTURE_ROUGH_INPUT}));
     pass_read_texels(points, "depth", depth);
+    EffectPass *foreground = plan_pass(plan, "foreground", grid);
+    foreground->result->is_grey = true;
+    pass_read_texels(foreground, "packed", points->result);
+    const Picture *cells =
+        plan_greatest_near(plan, foreground->result, CELL_TEXELS * texel, glms_vec2_zero());
+    const Picture *widest =
+        plan_greatest_near(plan, cells, CELL_TEXELS * texel, glms_vec2_fill(radius + texel));
     EffectPass *gather = plan_pass(plan, "gather", grid);
+    pass_read_texels(gather, "widest", widest);
     pass_read_texels(gather, "packed", points->result);
     gather->samples = 56;
     EffectPass *fill = plan_pass(plan, "fill", grid);
     pass_read(fill, "blurred", gather->result);
     pass_read_texels(fill, "packed", points->result);
-    EffectPass *foreground = plan_pass(plan, "foreground", grid);
-    foreground->result->is_grey = true;
-    pass_read_texels(foreground, "packed", points->result);
     pass_read_texels(plan->apply, "depth", depth);
     pass_read(plan->apply, "blurred", fill->result);
     pass_read(plan->apply, "spill", plan_gaussian(plan, foreground->result, radius / 3));

@@ -65,7 +65,7 @@ static void plan_edges(EffectPlan *plan, const void *settings)
     float reach = ceilf(MAX(width, crease_width) / 2 + 1);
 
     const Picture *places = plan_places(plan, edges);
-    const Picture *tiles = plan_busy_tiles(plan, places, reach + 1);
+    const Picture *tiles = plan_tiles_near(plan, plan_changes(plan, places), (vec2s){{reach + 1, reach + 1}});
     EffectPass *lines = plan_pass(plan, "lines", plan_grid(plan, 1));
     pass_keep_to_tiles(lines, tiles);
     lines->samples = glm_pow2(2 * reach + 1);

@@ -50,8 +50,8 @@ static void plan_matching(EffectPlan *plan)
         place_warn(plan_place(plan, "match_photo"), "grain with \"match_photo\" needs a background image");
     const Picture *objects = plan_picture(plan, (Picture){.kind = PICTURE_OBJECTS});
     EffectPass *patches = measuring_pass(plan, "patch", PATCHES_A_SIDE);
-    pass_read(patches, "source", plan_picture(plan, (Picture){.kind = PICTURE_ROUGH_INPUT}));
-    pass_read(patches, "objects", objects);
+    pass_read_texels(patches, "source", plan_picture(plan, (Picture){.kind = PICTURE_ROUGH_INPUT}));
+    pass_read_texels(patches, "objects", objects);
     patches->samples = 1400;
     EffectPass *summary = measuring_pass(plan, "summary", 1);
     pass_read(summary, "patches", patches->result);

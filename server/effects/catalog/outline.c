@@ -46,9 +46,10 @@ static const Picture *objects_picture(EffectPlan *plan, PictureKind kind, String
                         (Picture){.kind = kind, .is_grey = kind != PICTURE_OBJECT_IDS, .objects = names});
 }
 
-static EffectPass *pass_near_edges(EffectPlan *plan, const char *function, const Picture *tiles,
-                                   double samples)
+static EffectPass *pass_near_edges(EffectPlan *plan, const char *function, const Picture *changes,
+                                   vec2s margin, double samples)
 {
+    const Picture *tiles = plan_tiles_near(plan, changes, margin);
     EffectPass *pass = plan_pass(plan, function, plan_grid(plan, 1));
     pass_keep_to_tiles(pass, tiles);
     pass->samples = samples;
@@ -66,21 +67,22 @@ static const Picture *plan_line(EffectPlan *plan, const Outline *outline, float 
     pass_read_texels(plan->apply, by_id ? "ids" : "shape", shape);
 
     float reach = ceilf(MAX(width, 1));
-    const Picture *tiles = plan_busy_tiles(plan, shape, reach + 2);
+    const Picture *changes = plan_changes(plan, shape);
     if (by_id) {
-        EffectPass *borders = pass_near_edges(plan, "borders", tiles, 9);
+        EffectPass *borders = pass_near_edges(plan, "borders", changes, (vec2s){{1, 1}}, 9);
+        borders->result->is_pair = true;
         pass_read_texels(borders, "ids", seen);
         shape = borders->result;
     }
-    EffectPass *rows = pass_near_edges(plan, "rows", tiles, 2 * reach + 1);
+    EffectPass *rows = pass_near_edges(plan, "rows", changes, (vec2s){{reach + 1, 1}}, 2 * reach + 1);
     pass_read_texels(rows, "shape", shape);
     pass_float(rows, "width", width);
-    EffectPass *line = pass_near_edges(plan, "line", tiles, 2 * reach + 1);
+    EffectPass *line = pass_near_edges(plan, "line", changes, (vec2s){{reach + 1, reach + 1}}, 2 * reach + 1);
     pass_read_texels(line, "nearest", rows->result);
     pass_read_texels(line, "shape", shape);
     pass_float(line, "width", width);
-    if (outline->through_walls)
-        pass_read_texels(line, "seen", seen);
+    if (outline->through_walls || by_id)
+        pass_read_texels(line, by_id ? "ids" : "seen", seen);
     return line->result;
 }
 
@@ -104,7 +106,7 @@ static void plan_outline(EffectPlan *plan, const void *settings)
         // Blurring spreads the line thin; the gain brings its peak back to 1.
         float sigma = outline->glow / 3;
         float peak = erff(MAX(width, 1) / (sqrtf(8) * MAX(sigma, 1e-3f)));
-        pass_read(plan->apply, "blurred", plan_glow(plan, line, sigma));
+        pass_read(plan->apply, "blurred", plan_glow(plan, plan_first_pair(plan, line), sigma));
         pass_float(plan->apply, "gain", MIN(outline->glow, 1) * outline->glow_intensity / peak);
     }
 }

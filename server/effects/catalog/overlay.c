@@ -82,7 +82,7 @@ static void plan_overlay(EffectPlan *plan, const void *settings)
     plan_switch(plan, "has_image", GIVEN(overlay, image));
     if (GIVEN(overlay, image)) {
         const Picture *placed = plan_placed_photo(plan, overlay->image, rect);
-        pass_read(plan->apply, "placed", placed);
+        pass_read_texels(plan->apply, "placed", placed);
         pass_vec2(plan->apply, "corner", placed->grid.corner);
     }
 }

@@ -102,7 +102,7 @@ static void plan_shader(EffectPlan *plan, const void *settings)
     }
     UserPicture result =
         plan_user_pass(&inputs, shader->source, plan_place(plan, "source"), plan_grid(plan, 1), NULL);
-    pass_read(plan->apply, "picture", result.picture);
+    pass_read_texels(plan->apply, "picture", result.picture);
     plan_switch(plan, "is_shadertoy", result.is_shadertoy);
     plan_switch(plan, "is_opaque", result.is_shadertoy && plan->scene->is_opaque);
 }

@@ -144,7 +144,6 @@ TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
     uniforms_add(uniforms, painter->uniforms);
     uniforms_add(uniforms, plan->material);
     uniform_texture(uniforms, "u_records", table.records->color, SAMPLER_NEAREST);
-    uniform_float(uniforms, "u_records_row", 1 / (float)table.records->shape.height);
     uniform_vec4(uniforms, "u_viewer", viewer_of(&stage->world->view, &stage->world->view));
     return table;
 }
@@ -164,7 +163,6 @@ void deferred_draw(const Stage *stage, const TriangleTable *table, const Tile *t
     Uniforms uniforms = stage_uniforms(stage);
     uniform_mat4(&uniforms, "u_clip", &clip);
     uniform_texture(&uniforms, "u_corners", table->corners->color, SAMPLER_NEAREST);
-    uniform_float(&uniforms, "u_corners_row", 1 / (float)table->corners->shape.height);
     for (size_t first = range.first, end = first; first < range.end; first = end) {
         while (end < range.end && have_same_pipeline(&items[first], &items[end]))
             end++;

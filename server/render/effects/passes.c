@@ -43,11 +43,14 @@ static void draw_in_tiles(const PictureSet *pictures, const EffectPass *pass, co
                           Uniforms *uniforms)
 {
     const Stage *stage = pictures->frame->stage;
-    PictureGrid tiles = pass->tiles->grid, grid = pass->result->grid;
+    PictureGrid tiles = pass->tiles->grid;
     uniform_texture(uniforms, "u_tiles", pictures->slots[pass->tiles->index].texture, SAMPLER_NEAREST);
-    uniform_vec2(uniforms, "u_tile_size", (vec2s){{tiles.texel.x / grid.width, tiles.texel.y / grid.height}});
+    uniform_vec2(uniforms, "u_tile_share", (vec2s){{1 / (float)tiles.width, 1 / (float)tiles.height}});
+    uniform_float(uniforms, "u_tile_pixels", tiles.texel.x);
     target_clear_color(pictures->slots[pass->result->index].target, 0, (vec4s){0});
-    draw_triangles(stage->gpu, program, uniforms, &(Pipeline){0}, 0, 2 * tiles.width * tiles.height);
+    // A point whose centre is outside the viewport would be left out.
+    target_viewport((PixelRect){0, 0, tiles.width * (int)tiles.texel.x, tiles.height * (int)tiles.texel.y});
+    draw_points(stage->gpu, program, uniforms, tiles.width * tiles.height);
 }
 
 static void draw_pass(const PictureSet *pictures, const EffectPass *pass)

@@ -39,7 +39,7 @@ vec3 enlarge_by_depth(sampler2D coarse, vec4 map, vec2 uv, float key)
     vec4 sum = vec4(0.0);
     for (int i = 0; i < 4; i++) {
         ivec2 corner = ivec2(i & 1, i >> 1);
-        vec4 texel = fetch_clamped(coarse, ivec2(floor(place)) + corner);
+        vec4 texel = texel_at(coarse, ivec2(floor(place)) + corner);
         vec2 nearness = abs(vec2(1 - corner) - share) + 0.01;
         sum += vec4(texel.rgb, 1.0) * (nearness.x * nearness.y * depth_likeness(key, texel.a));
     }

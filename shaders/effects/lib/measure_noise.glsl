@@ -11,7 +11,7 @@ const int fx_reach = 2; // of the wider filter
 
 vec4 fx_encoded_at(ivec2 pixel)
 {
-    return encode_output(fetch_clamped(fx_source, pixel));
+    return encode_output(texel_at(fx_source, pixel));
 }
 
 vec3 fx_filtered(ivec2 pixel, int stride)
@@ -41,7 +41,7 @@ vec4 fx_patch(vec2 uv)
     const int whole = fx_side + 2 * fx_reach;
     float covered = 0.0;
     for (int i = 0; i < whole * whole; i++)
-        covered += fetch_clamped(fx_objects, corner - fx_reach + ivec2(i % whole, i / whole)).r;
+        covered += texel_at(fx_objects, corner - fx_reach + ivec2(i % whole, i / whole)).r;
     const float count = float(fx_side * fx_side);
     bool counts = covered == 0.0 && abs(level / count - 0.5) < 0.46;
     return vec4(variances / count, counts);

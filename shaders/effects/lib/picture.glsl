@@ -1,4 +1,5 @@
 // Reading pictures that have another grid than the frame's.
+#include "common/texels.glsl"
 
 // From the frame's uv to a picture's own.
 vec2 mapped(vec4 map, vec2 uv)
@@ -11,15 +12,10 @@ vec4 tap(sampler2D picture, vec4 map, vec2 uv)
     return textureLod(picture, mapped(map, uv), 0.0);
 }
 
-// The texel under the pixel being drawn, of a picture on the same grid.
+// The texel under the pixel being drawn, of a picture on the same grid. It must come from pass_read_texels().
 vec4 fetch(sampler2D picture)
 {
-    return texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
-}
-
-vec4 fetch_clamped(sampler2D picture, ivec2 texel)
-{
-    return texelFetch(picture, clamp(texel, ivec2(0), textureSize(picture, 0) - 1), 0);
+    return texel_at(picture, ivec2(gl_FragCoord.xy));
 }
 
 // Of four bilinear taps, on the diagonals.

@@ -2,14 +2,13 @@
 #include "surface/deferred/table.glsl"
 
 uniform sampler2D u_corners;
-uniform float u_corners_row;
 uniform mat4 u_clip;
 
 flat out uint v_number;
 
 void main()
 {
-    vec4 corner = table_texel(u_corners, u_corners_row, gl_VertexID / 3, 3, gl_VertexID % 3);
+    vec4 corner = table_texel(u_corners, gl_VertexID / 3, 3, gl_VertexID % 3);
     gl_Position = u_clip * vec4(corner.xyz, 1.0);
     v_number = floatBitsToUint(corner.w) & ~(1u << 30);
 }

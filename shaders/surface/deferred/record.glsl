@@ -3,7 +3,6 @@
 #include "surface/deferred/table.glsl"
 
 uniform sampler2D u_records;
-uniform float u_records_row;
 
 vec3 v_position, v_normal;
 vec4 v_covered_position, v_item_color, v_item, v_tangent, v_color;
@@ -28,7 +27,7 @@ void read_record(int index, vec2 center, vec2 covered)
     // Each is named by constants, so none of this is left to do at run time.
     vec4 texels[RECORD_TEXELS];
     for (int i = 0; i < RECORD_TEXELS; i++)
-        texels[i] = table_texel(u_records, u_records_row, index, RECORD_TEXELS, i);
+        texels[i] = table_texel(u_records, index, RECORD_TEXELS, i);
 #define NUMBER(at) texels[(at) / 4][(at) % 4]
 #define THREE(at) vec3(NUMBER(at), NUMBER((at) + 1), NUMBER((at) + 2))
 #define VALUE(at) (dot(THREE(at), vec3(center, 1.0)) * place.w)
