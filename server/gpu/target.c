@@ -201,20 +201,20 @@ void target_bind(const Target *target)
     glViewport(0, 0, target->shape.width, target->shape.height);
 }
 
-void target_bind_together(Gpu *gpu, Target *const *targets, size_t count)
+void target_bind_together(Gpu *gpu, Target *const *targets, size_t count, const Target *with_depth)
 {
     static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
                                          GL_COLOR_ATTACHMENT3};
-    TargetShape shape = targets[0]->shape;
+    TargetShape shape = with_depth->shape;
     target_bind(targets[0]);
-    if (count == 1)
+    if (count == 1 && with_depth == targets[0])
         return;
     GLenum kind = texture_kind(shape);
     glBindFramebuffer(GL_FRAMEBUFFER, gpu->joint_framebuffer);
     for (size_t i = 0; i < COUNT_OF(attachments); i++)
         glFramebufferTexture2D(GL_FRAMEBUFFER, attachments[i], kind, i < count ? targets[i]->color : 0, 0);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, kind, 0, 0);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, depth_attachment(shape), kind, targets[0]->depth, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, depth_attachment(shape), kind, with_depth->depth, 0);
     glDrawBuffers((GLsizei)count, attachments);
     check_complete(gpu, shape);
 }

@@ -27,9 +27,9 @@ void target_release(Target *target); // NULL is fine
 // Draws go to the whole of it from now on.
 void target_bind(const Target *target);
 
-// The same for several of one size, which a shader writes at locations 0, 1 and so on. The first has the
-// depth.
-void target_bind_together(Gpu *gpu, Target *const *targets, size_t count);
+// The same for several of one size, which a shader writes at locations 0, 1 and so on, with the depth
+// and stencil of one of them or of another.
+void target_bind_together(Gpu *gpu, Target *const *targets, size_t count, const Target *with_depth);
 
 // Keeps draws to a part of the bound target: by moving their picture there, or by cutting off the rest.
 void target_viewport(PixelRect rect);

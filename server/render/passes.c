@@ -57,9 +57,8 @@ static void want_casters(const Plans *plans, ProductSet wanted, WantedPrograms *
 static void draw_shadow_maps(const Plans *plans, ProductSet wanted, const Made *read, Made *written)
 {
     (void)wanted, (void)read;
-    Uniforms uniforms = stage_uniforms(plans->stage);
-    written[SHADOW_MAPS].target = shadows_draw(plans->stage, &uniforms);
-    written[SHADOW_MAPS].data = arena_copy(uniforms.arena, &uniforms, sizeof uniforms);
+    ShadowMaps *maps = ARENA_NEW(plans->stage->context->arena, ShadowMaps, 1);
+    written[SHADOW_MAPS] = (Made){shadows_draw(plans->stage, maps), maps};
 }
 
 static void draw_contact_shadows(const Plans *plans, ProductSet wanted, const Made *read, Made *written)

@@ -65,6 +65,15 @@ Bounds items_bounds(ItemList items)
     return bounds;
 }
 
+Bounds catcher_bounds(ItemList items)
+{
+    Bounds bounds = BOUNDS_EMPTY;
+    for (size_t i = 0; i < items.count; i++)
+        if (items.items[i].material->is_catcher)
+            bounds = bounds_union(bounds, items.items[i].bounds);
+    return bounds;
+}
+
 bool items_any(ItemList items, bool (*matches)(const Item *item))
 {
     for (size_t i = 0; i < items.count; i++)

@@ -60,4 +60,5 @@ vec3s item_flat_normal(const Item *item);
 bool item_shows_shadows(const Item *item);
 
 Bounds items_bounds(ItemList items);
+Bounds catcher_bounds(ItemList items); // of the shadow catchers alone
 bool items_any(ItemList items, bool (*matches)(const Item *item));

@@ -2,7 +2,6 @@
 #include "common/texels.glsl"
 #include "surface/canvas.glsl"
 #include "surface/display.glsl"
-#include "surface/packed.glsl"
 #ifdef PANORAMA
 #include "surface/panorama.glsl"
 #endif
@@ -25,15 +24,6 @@ vec4 background_color()
 #endif
 #ifdef BACKGROUND_EFFECTS
     color = surface_effects(color, background_pixel());
-#endif
-    return color;
-}
-
-vec4 over_background(vec4 surfaces, vec4 background)
-{
-    vec4 color = surfaces + background * (1.0 - surfaces.a);
-#ifdef TO_OUTPUT
-    color = encode_output(rounded_as_half(color));
 #endif
     return color;
 }

@@ -94,6 +94,8 @@ void main()
 #ifdef SURFACE_EFFECTS
     o_color = surface_effects(o_color, pixel_of(point));
 #endif
+#elif defined(PACKED)
+    o_color = vec4(unless_concealed(point, point.item_color.a * shadow_at(point))); // for unpack.glsl
 #elif defined(TINTED)
     o_color = tinted_shadow(point.item_color.rgb, unless_concealed(point, point.item_color.a * shadow_at(point)));
 #else

@@ -27,35 +27,35 @@ uint pack_bright_sample(vec3 light)
     return max(light.r, max(light.g, light.b)) > 9.0 ? sample_bits(max(root * (1023.0 / BRIGHTEST_ROOT), vec3(0.0, 0.0, 64.0)), 0.0) : pack_sample(light);
 }
 
-// Multiply a sum of these by PACKED_UNIT to get premultiplied colour.
-vec4 unpack_sample(uint bits)
+// Multiply a sum of these by PACKED_UNIT to get light. It is 0 for a sample that holds no colour.
+vec3 unpack_sample(uint bits)
 {
     float scale = float(int(bits >> 30));
     vec3 root = vec3(ivec3(uvec3(bits, bits >> 10, bits >> 20) & 1023u)) * scale;
-    return vec4(root * root, min(scale, 1.0));
+    return root * root;
 }
 
-vec4 unpack_bright_sample(uint bits)
+vec3 unpack_bright_sample(uint bits)
 {
     // With the eighth root of 1023 squared, for PACKED_UNIT.
     vec3 light = vec3(ivec3(uvec3(bits, bits >> 10, bits >> 20) & 1023u)) * (BRIGHTEST_ROOT / 1023.0 * 5.655473);
     light *= light;
     light *= light;
-    return bits >> 30 == 0u && bits >= LEAST_COLOR ? vec4(light * light, 1.0) : unpack_sample(bits);
+    return bits >> 30 == 0u && bits >= LEAST_COLOR ? light * light : unpack_sample(bits);
 }
 
-int sample_number(uint bits)
+ivec4 sample_numbers(uvec4 bits)
 {
-    return int(bits < LEAST_COLOR ? bits : 0u);
+    return ivec4(mix(uvec4(0u), bits, lessThan(bits, uvec4(LEAST_COLOR))));
 }
 
-const vec4 PACKED_UNIT = vec4(vec3(1.0 / (1023.0 * 1023.0)), 1.0);
+const float PACKED_UNIT = 1.0 / (1023.0 * 1023.0);
 
 // With these two, a surface gets the same pixels through a packed target as through one of half floats.
 vec3 rounded_as_packed(vec3 light)
 {
     bool fits = max(light.r, max(light.g, light.b)) <= 9.0;
-    return fits ? unpack_sample(pack_sample(light)).rgb * PACKED_UNIT.rgb : light;
+    return fits ? unpack_sample(pack_sample(light)) * PACKED_UNIT : light;
 }
 
 vec4 rounded_as_half(vec4 color)

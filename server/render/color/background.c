@@ -117,10 +117,11 @@ void background_draw_foreground(const BackgroundPlan *plan, const Uniforms *prep
 
 ProgramSource background_unpacking(const BackgroundPlan *plan, bool has_surfaces, bool to_output)
 {
+    bool has_catchers = !bounds_is_empty(catcher_bounds(plan->stage->world->items));
     ProgramSource source = plan->source;
-    source.defines =
-        arena_printf(plan->stage->context->arena, "%s%s%s%s", source.defines,
-                     has_surfaces ? canvas_resolve_defines(plan->stage, true) : "",
-                     has_surfaces ? "#define PACKED\n" : "", to_output ? "#define TO_OUTPUT\n" : "");
+    source.defines = arena_printf(
+        plan->stage->context->arena, "%s%s%s%s%s", source.defines,
+        has_surfaces ? canvas_resolve_defines(plan->stage, true) : "", has_surfaces ? "#define PACKED\n" : "",
+        has_surfaces && has_catchers ? "#define CATCHERS\n" : "", to_output ? "#define TO_OUTPUT\n" : "");
     return source;
 }

@@ -31,7 +31,7 @@ static int variant_in_round(const ItemPass *pass, const Item *item)
 // A black shadow darkens light by one amount, and covers transparency by another. Over an opaque background
 // only the first matters, and with fog the shader looks up which is behind it: then the shadow is plain black
 // with some alpha. Otherwise the shader gives both amounts, and the blending applies each to its own
-// channels.
+// channels. Beside a packed tile, only the alpha is noted, and the resolve does the rest.
 static const char *blend_layer(const Round *round, const ItemMaterial *material, Blending *blending)
 {
     static const struct {
@@ -47,6 +47,9 @@ static const char *blend_layer(const Round *round, const ItemMaterial *material,
         *blending = layers[round->layer].blending;
         return layers[round->layer].defines;
     }
+    *blending = BLENDING_NONE;
+    if (round->painter->is_packed)
+        return NULL;
     bool is_over_light = round->painter->stage->world->background.is_opaque;
     *blending = is_over_light || round->painter->effects->are_applied ? BLENDING_OVER : BLENDING_FILTER;
     return is_over_light ? "#define OVER_LIGHT\n" : NULL;
@@ -146,7 +149,14 @@ static void run_rounds(const Painter *painter, const Tile *tile, ItemRange range
 
 void catchers_draw(const Painter *painter, const Tile *tile, ItemRange range)
 {
+    if (tile->caught) { // they are the last items, so their depth matters nowhere
+        PixelRect reach = view_screen_rect(&tile->view, painter->catchers_reach);
+        target_bind_together(painter->stage->gpu, &tile->caught, 1, tile->targets[0]);
+        target_clear_color(tile->caught, 0, (vec4s){0});
+        target_scissor(&reach);
+    }
     run_rounds(painter, tile, range, NULL);
+    target_scissor(NULL);
 }
 
 void catchers_want_programs(const Painter *painter, ItemRange range, WantedPrograms *wanted)

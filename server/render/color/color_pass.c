@@ -40,7 +40,7 @@ static bool reads_what_is_behind(const Item *item)
 {
     const ItemMaterial *material = item->material;
     return material->is_seen ? material->is_blended || material->is_glass
-                             : material->is_catcher || item->has_decals;
+                             : material->is_tinted || material->has_reflection || item->has_decals;
 }
 
 static bool glows(const Item *item)
@@ -48,10 +48,15 @@ static bool glows(const Item *item)
     return item->material->has_dissolve;
 }
 
-static bool can_pack(const World *world)
+// Plain shadows can wait for the resolve, if nothing is drawn after them and no fog tints them.
+static bool can_pack(const World *world, const SurfaceEffects *effects)
 {
-    return !world->canvas.warp && !world->background.foreground &&
-           !items_any(world->items, reads_what_is_behind);
+    ItemList items = world->items;
+    for (size_t i = 0; i < items.count; i++)
+        if (is_catcher(&items.items[i]) &&
+            (effects->are_applied || (i + 1 < items.count && !is_catcher(&items.items[i + 1]))))
+            return false;
+    return !world->canvas.warp && !world->background.foreground && !items_any(items, reads_what_is_behind);
 }
 
 static bool may_be_bright(const World *world)
@@ -95,7 +100,7 @@ ColorPlan *color_plan(const Stage *stage, const ColorOptions *options)
                                          context->arena)},
         .decal_defines = world->decals.count ? decal_defines(stage, &plan->decal_atlas) : NULL,
         .lit_program_cost = lights_program_cost(&world->lighting),
-        .is_packed = could_pack && can_pack(world),
+        .is_packed = could_pack && can_pack(world, options->effects),
         .could_pack = could_pack,
         .keeps_bright_light = !options->is_last && may_be_bright(world),
         .has_glass = items_any(world->items, is_glass),
@@ -205,14 +210,16 @@ static void draw_tile(const Tile *tile, const void *data)
     }
 }
 
-// Around the items that are in view; without those that are deferred, if `plan` is given.
+// Around the items that are in view, but for catchers; also without those that are deferred, if `plan` is
+// given.
 static PixelRect covered_rect(const World *world, const ColorPlan *plan)
 {
     const View *view = &world->canvas.view;
     PixelRect covered = {0};
     for (size_t i = 0;
          i < world->items.count && pixel_rect_area(covered) < (double)view->width * view->height; i++)
-        if (world->items.items[i].is_in_view && !(plan && run_kind(plan, world->items, i) == RUN_OF_DEFERRED))
+        if (world->items.items[i].is_in_view && !is_catcher(&world->items.items[i]) &&
+            !(plan && run_kind(plan, world->items, i) == RUN_OF_DEFERRED))
             covered = pixel_rect_union(covered, view_screen_rect(view, world->items.items[i].bounds));
     return covered;
 }
@@ -225,11 +232,14 @@ static const Unpacking *prepare_unpacking(Drawing *drawing)
     Arena *arena = stage->context->arena;
     ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
                   alone = background_unpacking(&plan->background, false, plan->is_last);
-    Unpacking unpacking = {.holdings =
+    PixelRect shadows = view_screen_rect(&world->canvas.view, drawing->painter.catchers_reach);
+    Unpacking unpacking = {.has_catchers = items_any(world->items, is_catcher),
+                           .holdings =
                                cell_map_new(world->canvas.view.width, world->canvas.view.height, arena),
-                           .covered = covered_rect(world, NULL),
+                           .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
                            .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
                                         program_get(stage->gpu, &resolve)}};
+    cell_map_set(&unpacking.holdings, shadows, HOLDS_COLORS);
     cell_map_set(&unpacking.holdings, covered_rect(world, plan), HOLDS_COLORS);
     Uniforms uniforms = stage_uniforms(stage);
     uniforms_add(&uniforms, drawing->background);
@@ -294,13 +304,20 @@ static void draw_mirror(const ColorPlan *plan, const Uniforms *shared, Mirror *m
     backdrops_release(drawing.painter.backdrops);
 }
 
+static Bounds catchers_reach(const World *world, const ColorInputs *inputs)
+{
+    return inputs->traced ? catcher_bounds(world->items)
+                          : bounds_union(inputs->shadows ? inputs->shadows->on_catchers : BOUNDS_EMPTY,
+                                         contact_shadows_reach(inputs->contact_shadows));
+}
+
 Target *color_draw(const ColorPlan *plan, const ColorInputs *inputs)
 {
     const Stage *stage = plan->painter.stage;
     const World *world = stage->world;
     Uniforms uniforms = stage_uniforms(stage);
     uniforms_add(&uniforms, &plan->painter.effects->uniforms);
-    uniforms_add(&uniforms, inputs->shadows);
+    uniforms_add(&uniforms, inputs->shadows ? &inputs->shadows->uniforms : NULL);
     uniforms_add(&uniforms, inputs->other_light);
     lights_add_uniforms(world, &uniforms);
     if (plan->environment)
@@ -317,6 +334,7 @@ Target *color_draw(const ColorPlan *plan, const ColorInputs *inputs)
     drawing.painter.uniforms = &uniforms;
     drawing.painter.mirrors = plan->mirrors;
     drawing.painter.contact_shadows = inputs->contact_shadows;
+    drawing.painter.catchers_reach = catchers_reach(world, inputs);
     drawing.painter.traced = inputs->traced;
     drawing.painter.decals = decal_tables_upload(stage, &plan->decal_atlas, &uniforms);
     drawing.painter.backdrops = backdrops_plan(stage);

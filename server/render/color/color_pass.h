@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/color/painter.h"
+#include "render/shadow/shadows.h"
 
 typedef struct {
     const SurfaceEffects *effects;
@@ -13,7 +14,7 @@ typedef struct {
 
 // What other passes have made for this one. Each is NULL if the frame has none.
 typedef struct {
-    const Uniforms *shadows;
+    const ShadowMaps *shadows;
     const Uniforms *other_light; // of ColorOptions.defines
     const ContactShadows *contact_shadows;
     const TracedLight *traced;

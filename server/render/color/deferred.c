@@ -3,7 +3,7 @@
 #include "gpu/draw.h"
 
 // Fewer triangles are large ones, which gain nothing. More would take too much memory to list.
-enum { LEAST_TRIANGLES = 1500, MOST_TRIANGLES = 250000 };
+enum { LEAST_TRIANGLES = 400, MOST_TRIANGLES = 250000 };
 // What a curved shape counts for, whatever detail the view gives it.
 enum { CURVED_SHAPE_TRIANGLES = 500 };
 

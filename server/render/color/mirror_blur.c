@@ -86,7 +86,8 @@ Target *mirror_blur(const Stage *behind, HalfSpace plane, float roughness, Targe
         TargetShape size = {.width = (int)ceilf((float)view->width / fmaxf(ldexpf(stretch.x, i), 1)),
                             .height = (int)ceilf((float)view->height / fmaxf(ldexpf(stretch.y, i), 1))};
         levels[i] = (Level){start_target(behind, size, GL_RGBA16F), start_target(behind, size, GL_R16F)};
-        target_bind_together(behind->gpu, (Target *const[]){levels[i].color, levels[i].goal}, 2);
+        target_bind_together(behind->gpu, (Target *const[]){levels[i].color, levels[i].goal}, 2,
+                             levels[i].color);
         draw_step(behind, &SINK, levels, i - 1, NULL);
     }
     Target *risen = levels[last].color;

@@ -26,6 +26,7 @@ typedef struct {
     // While drawing:
     const Uniforms *uniforms;
     const ContactShadows *contact_shadows;
+    Bounds catchers_reach;     // where shadows may fall on them
     const TracedLight *traced; // NULL in raster light
     const Mirrors *mirrors;
     const DecalTables *decals; // NULL if none is in view

@@ -15,7 +15,7 @@ typedef struct {
     const CanvasPicture *picture;
     size_t count; // of attachments
     int samples, scale;
-    Target *targets[MOST_ATTACHMENTS];
+    Target *targets[MOST_ATTACHMENTS], *caught;
 } Tiling;
 
 const char *canvas_resolve_defines(const Stage *stage, bool is_antialiased)
@@ -40,12 +40,17 @@ static void acquire_tile(Tiling *tiling, int width, int height)
                           .color = tiling->picture->unpacking ? FORMAT_PACKED : tiling->picture->formats[i],
                           .depth = i == 0 ? tiling->stage->depth_format : 0,
                           .samples = tiling->samples});
+    if (tiling->picture->unpacking && tiling->picture->unpacking->has_catchers)
+        tiling->caught = target_acquire(
+            tiling->stage->gpu,
+            (TargetShape){.width = width, .height = height, .color = GL_R16F, .samples = tiling->samples});
 }
 
 static void release_tile(const Tiling *tiling)
 {
     for (size_t i = 0; i < tiling->count; i++)
         target_release(tiling->targets[i]);
+    target_release(tiling->caught);
 }
 
 // A clear with a scissor is drawn as a quad, which costs half as much again for each pixel. It has
@@ -66,6 +71,7 @@ static void draw_tile(const Tiling *tiling, PixelRect used, vec2s corner, vec2s 
     const View *canvas = &tiling->stage->world->canvas.view;
     Tile tile = {.view = *canvas,
                  .to_canvas = {{1 / scale.x, 1 / scale.y, corner.x, corner.y}},
+                 .caught = tiling->caught,
                  .is_whole = is_whole,
                  .uniforms = stage_uniforms(tiling->stage)};
     memcpy(tile.targets, tiling->targets, sizeof tile.targets);
@@ -76,7 +82,7 @@ static void draw_tile(const Tiling *tiling, PixelRect used, vec2s corner, vec2s 
     view_add_uniforms(canvas, &tile.uniforms);
     uniform_vec3(&tile.uniforms, "u_eye", tiling->stage->world->view.position); // also in a mirror
     uniform_vec4(&tile.uniforms, "u_to_canvas", tile.to_canvas);
-    target_bind_together(tiling->stage->gpu, tiling->targets, tiling->count);
+    target_bind_together(tiling->stage->gpu, tiling->targets, tiling->count, tile.targets[0]);
     clear_tile(tile.targets[0], used);
     tiling->picture->draw(&tile, tiling->picture->data);
 }
@@ -102,6 +108,7 @@ static void resolve(const Tiling *tiling, const Target *tile, const int corner[2
     Uniforms uniforms = stage_uniforms(stage);
     uniforms_add(&uniforms, unpacking ? unpacking->uniforms : NULL);
     uniform_texture(&uniforms, "u_tile", tile->color, SAMPLER_NEAREST);
+    uniform_texture(&uniforms, "u_caught", tiling->caught ? tiling->caught->color : 0, SAMPLER_NEAREST);
     uniform_ints(&uniforms, "u_corner", corner, 2);
     target_bind(whole);
     if (unpacking) {

@@ -6,8 +6,8 @@
 #include "render/draw/stage.h"
 
 // On llvmpipe, 32-bit integers are multisampled in less than half the time of four half floats. They cannot
-// be blended, so they hold opaque surfaces alone, which meet the background when they are resolved.
-// shaders/surface/packed.glsl has the layout.
+// be blended, so they hold opaque surfaces alone, which meet the background and the catchers' shadows when
+// they are resolved. shaders/surface/packed.glsl has the layout.
 #define FORMAT_PACKED GL_R32UI
 
 enum { MOST_ATTACHMENTS = 3 };
@@ -17,6 +17,7 @@ typedef struct {
     View view;
     vec4s to_canvas; // the canvas's pixel is gl_FragCoord.xy * xy + zw
     Target *targets[MOST_ATTACHMENTS];
+    Target *caught;    // if it is packed and has catchers: R16F, for their shadows' alpha; not bound or clear
     bool is_whole;     // it holds all of the canvas, at whatever scale
     Uniforms uniforms; // those of shaders/surface/canvas.glsl
 } Tile;
@@ -30,6 +31,7 @@ typedef struct {
     PixelRect covered;                 // outside it, the picture holds nothing
     const Program *programs[HOLDINGS]; // the first is NULL if the background stays clear
     const Uniforms *uniforms;
+    bool has_catchers;
 } Unpacking;
 
 typedef struct {

@@ -31,6 +31,7 @@ typedef struct {
 
 struct ContactShadows {
     LIST_OF(ContactShadow) list;
+    Bounds reach;
     int *numbers; // for each item of the world: 1 + its index in the list, or 0
 };
 
@@ -148,14 +149,15 @@ static Occlusion occlusion_on(const Stage *stage, const Environment *environment
     return all;
 }
 
-static void draw_shadow(const Stage *stage, const Environment *environment, ContactShadow *shadow,
-                        float budget)
+// Returns the space in the world that it may darken.
+static Bounds draw_shadow(const Stage *stage, const Environment *environment, ContactShadow *shadow,
+                          float budget)
 {
     const World *world = stage->world;
     const Floor *floor = &shadow->floor;
     Bounds box = floor_caster_bounds(floor, world->items);
     if (bounds_is_empty(box))
-        return;
+        return BOUNDS_EMPTY;
     box.max.z *= 1.01f; // the highest face must not be clipped
     bool is_framed = !isnan(camera_shadow_margin(&world->scene->camera));
     float reach = (is_framed ? FRAMED_REACH_IN_HEIGHTS : REACH_IN_HEIGHTS) * box.max.z;
@@ -163,10 +165,10 @@ static void draw_shadow(const Stage *stage, const Environment *environment, Cont
     box = bounds_intersection(
         box, (Bounds){glms_vec3_sub(floor->extent.min, around), glms_vec3_add(floor->extent.max, around)});
     if (bounds_is_empty(box))
-        return;
+        return BOUNDS_EMPTY;
     float texel = choose_texel(box, reach, budget);
     if (!isnormal(texel))
-        return;
+        return BOUNDS_EMPTY;
     int reach_texels = MAX((int)(reach / texel), LEAST_REACH);
 
     Arena scratch = {0};
@@ -182,6 +184,9 @@ static void draw_shadow(const Stage *stage, const Environment *environment, Cont
     mat4s to_map =
         glms_translate(glms_scale_make(glms_vec3_div(GLMS_VEC3_ONE, span)), glms_vec3_negate(corner));
     shadow->matrix = glms_mat4_mul(to_map, floor_matrix(floor, world->view.position));
+    mat4s to_world = glms_mat4_inv(floor_matrix(floor, GLMS_VEC3_ZERO));
+    return bounds_transform((Bounds){{{corner.x, corner.y, -span.z}}, glms_vec3_add(corner, span)},
+                            &to_world);
 }
 
 static bool catches(const Item *item)
@@ -216,9 +221,17 @@ const ContactShadows *contact_shadows_draw(const Stage *stage, const Environment
     float pixels = (float)world->view.width * (float)world->view.height;
     float budget =
         MARCH_BUDGET * CLAMP(pixels / FULL_BUDGET_PIXELS, 0.1f, 1) * MIN(4.0f / shadows->list.count, 1);
+    shadows->reach = BOUNDS_EMPTY;
     for (size_t i = 0; i < shadows->list.count; i++)
-        draw_shadow(stage, environment, &shadows->list.items[i], budget);
+        shadows->reach =
+            bounds_union(shadows->reach, draw_shadow(stage, environment, &shadows->list.items[i], budget));
+    shadows->reach = bounds_intersection(shadows->reach, catcher_bounds(world->items));
     return shadows;
+}
+
+Bounds contact_shadows_reach(const ContactShadows *shadows)
+{
+    return shadows ? shadows->reach : BOUNDS_EMPTY;
 }
 
 int contact_shadow_number(const ContactShadows *shadows, size_t item)

@@ -13,6 +13,9 @@ Floor floor_of_catcher(const View *view, const Item *catcher, Bounds casters);
 // NULL if there are none in view. It changes the bound target.
 const ContactShadows *contact_shadows_draw(const Stage *stage, const Environment *environment);
 
+// Around all that they may darken of the catchers.
+Bounds contact_shadows_reach(const ContactShadows *shadows);
+
 // Catchers in one plane share a shadow, and have the same number. It is 0 for a catcher without one.
 int contact_shadow_number(const ContactShadows *shadows, size_t item);
 

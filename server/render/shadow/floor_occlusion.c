@@ -5,7 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
+
 enum { LANES = 16, BLUR_ROUNDS = 2 };
+// The rays are shared out alike on every machine, so that their sums are too.
+enum { RAY_GROUPS = 4 };
 
 // The share of the reach within which a texel counts in full.
 static const float FULL_STRENGTH = 0.15f;
@@ -97,6 +101,29 @@ static void smooth(float *restrict to, const float *restrict from, size_t count,
         to[i] = 0.25f * (from[i - stride] + from[i + stride]) + 0.5f * from[i];
 }
 
+// Every RAY_GROUPS-th ray, from the first of `rays`.
+typedef struct {
+    const HeightField *field;
+    Runs runs;
+    SkyRays rays;
+    int reach;
+    Occlusion floor;
+    uint8_t *blocked;
+} RayGroup;
+
+static void march_group(void *piece)
+{
+    const RayGroup *group = piece;
+    const HeightField *field = group->field;
+    const Occlusion *floor = &group->floor;
+    for (size_t i = 0; i < group->rays.count && group->runs.count; i += RAY_GROUPS) {
+        const SkyRay *ray = &group->rays.items[i];
+        vec2s slope = {{ray->slope.x + field->lean.x, ray->slope.y + field->lean.y}};
+        march(group->blocked, floor->width, group->runs, slope, field->height, group->reach);
+        collect(floor->shares, group->blocked, (size_t)floor->width * floor->depth, ray->share);
+    }
+}
+
 Occlusion occlusion_of(Arena *arena, const HeightField *field, SkyRays rays, int reach)
 {
     Occlusion floor = {.margin = reach + BLUR_ROUNDS + 1};
@@ -105,13 +132,18 @@ Occlusion occlusion_of(Arena *arena, const HeightField *field, SkyRays rays, int
     size_t count = (size_t)floor.width * floor.depth;
     floor.shares = ARENA_NEW(arena, float, count);
 
-    uint8_t *blocked = ARENA_NEW(arena, uint8_t, count);
     Runs runs = solid_runs(arena, field, &floor);
-    for (size_t i = 0; i < rays.count && runs.count; i++) {
-        vec2s slope = {{rays.items[i].slope.x + field->lean.x, rays.items[i].slope.y + field->lean.y}};
-        march(blocked, floor.width, runs, slope, field->height, reach);
-        collect(floor.shares, blocked, count, rays.items[i].share);
+    RayGroup groups[RAY_GROUPS];
+    size_t group_count = MIN(rays.count, RAY_GROUPS);
+    for (size_t i = 0; i < group_count; i++) {
+        groups[i] = (RayGroup){field, runs,  {rays.items + i, rays.count - i},
+                               reach, floor, ARENA_NEW(arena, uint8_t, count)};
+        groups[i].floor.shares = ARENA_NEW(arena, float, count);
     }
+    parallel_each(march_group, groups, group_count, sizeof *groups);
+    for (size_t group = 0; group < group_count; group++)
+        for (size_t i = 0; i < count; i++)
+            floor.shares[i] += groups[group].floor.shares[i];
 
     float *between = ARENA_NEW(arena, float, count);
     for (int round = 0; round < BLUR_ROUNDS; round++) {

@@ -191,7 +191,25 @@ static void add_uniforms(const Stage *stage, const LightShadow *shadows, const T
                   PULL_PIXELS * view_pixel_size(&world->canvas.view, 1) / (float)world->canvas.supersampling);
 }
 
-Target *shadows_draw(const Stage *stage, Uniforms *uniforms)
+// What is off a sun's widest map is lit, unless the sun has a size.
+static Bounds reach_on(Bounds catchers, const ShadowFit *fit, const Light *light)
+{
+    if (fit->kind == SHADOW_NONE || bounds_is_empty(catchers))
+        return BOUNDS_EMPTY;
+    if (fit->kind != SHADOW_CASCADES || light->has_size)
+        return catchers;
+    const View *map = fit->maps;
+    Bounds mapped = {{{-map->center.x / map->focal.x, -map->center.y / map->focal.y, -INFINITY}},
+                     {{((float)map->width - map->center.x) / map->focal.x,
+                       ((float)map->height - map->center.y) / map->focal.y, INFINITY}}};
+    mat4s world_axes = glms_mat4_identity(), light_axes = view_axes(map);
+    Region region = {0};
+    region_cut(&region, catchers, &world_axes);
+    region_cut(&region, mapped, &light_axes);
+    return region_bounds(&region, &world_axes);
+}
+
+Target *shadows_draw(const Stage *stage, ShadowMaps *maps)
 {
     LightList lights = stage->world->lighting.lights;
     LightShadow *shadows = ARENA_NEW(stage->context->arena, LightShadow, lights.count);
@@ -208,7 +226,12 @@ Target *shadows_draw(const Stage *stage, Uniforms *uniforms)
             casters_draw(stage, &shadow->fit.maps[map], &shadow->fit.casters);
         }
     }
-    add_uniforms(stage, shadows, atlas, uniforms);
+    *maps = (ShadowMaps){stage_uniforms(stage), BOUNDS_EMPTY};
+    add_uniforms(stage, shadows, atlas, &maps->uniforms);
+    Bounds catchers = catcher_bounds(stage->world->items);
+    for (size_t i = 0; i < lights.count; i++)
+        maps->on_catchers =
+            bounds_union(maps->on_catchers, reach_on(catchers, &shadows[i].fit, &lights.items[i]));
     return atlas;
 }
 

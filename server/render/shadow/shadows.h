@@ -10,9 +10,13 @@ size_t shadow_vector_count(const World *world, const Light *light);
 enum { SHADOW_SIZE_VECTORS = 3 };        // the last of them, for a light that has a size: see penumbra.glsl
 int shadow_cascades(const World *world); // that a sun has room for
 
-// Fits and draws the maps of every light that casts, and adds the uniforms of shadows.glsl. Returns the
-// atlas.
-Target *shadows_draw(const Stage *stage, Uniforms *uniforms);
+typedef struct {
+    Uniforms uniforms;  // those of shadows.glsl
+    Bounds on_catchers; // around all that they may darken of the shadow catchers
+} ShadowMaps;
+
+// Fits and draws the maps of every light that casts. Returns the atlas.
+Target *shadows_draw(const Stage *stage, ShadowMaps *maps);
 
 // A map of the sun's shadow that covers the air in the view, and not only the surfaces.
 typedef struct {

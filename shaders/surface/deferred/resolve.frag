@@ -5,8 +5,7 @@
 #define DEFERRED
 #include "surface/deferred/record.glsl"
 #include "surface/color.glsl"
-#include "surface/background.glsl"
-#include "surface/resolve.glsl"
+#include "surface/unpack.glsl"
 
 out vec4 o_color;
 
@@ -34,8 +33,8 @@ float first_chosen(bvec4 chosen, vec4 values)
     return chosen.x ? values.x : chosen.y ? values.y : chosen.z ? values.z : values.w;
 }
 
-// The light of those of the pixel's samples that show a patch. A pixel with none borrows a neighbour's record.
-vec4 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
+// The light of a patch, for those of the pixel's samples that show it. A pixel with none borrows a neighbour's record.
+vec3 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
 {
     float count = patch_number > 0 ? dot(vec4(shows), vec4(1.0)) : 0.0;
     g_is_hidden = count == 0.0;
@@ -43,30 +42,28 @@ vec4 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
     vec2 covered = count == 4.0 ? vec2(0.0) : vec2(first_chosen(shows, SAMPLE_X), first_chosen(shows, SAMPLE_Y));
     read_record(max(patch_number - 1 + (g_is_hidden ? borrowed : own), 0), center, center + covered);
     Point point = surface_point();
-    return count * sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
+    return g_is_hidden ? vec3(0.0) : sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
 }
 
 void main()
 {
-    vec4 background = background_color(), sum = vec4(0.0);
+    vec4 background = background_color();
     vec2 center = gl_FragCoord.xy;
-    ivec4 numbers;
-    for (int i = 0; i < 4; i++) {
-        uint bits = texelFetch(u_tile, ivec2(center) - u_corner, i).x;
-        bits = gl_HelperInvocation ? 0u : bits; // there, the tile may not have been cleared
+    Samples samples = read_samples(tile_texel(center, 0));
+    Tally tally = NO_SAMPLES;
+    tally_cover(samples, tally);
 #ifdef BESIDE_COLORS
-        sum += sample_light(bits);
+    tally_colors(samples, tally);
 #endif
-        numbers[i] = sample_number(bits);
-    }
+    ivec4 numbers = gl_HelperInvocation ? ivec4(0) : sample_numbers(samples.bits); // there, the tile may not be clear
     int next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
     do {
         bvec4 shows = equal(numbers >> PATCH_BITS, ivec4(next));
-        sum += shade_patch(next, numbers, shows, center);
+        tally.light += shade_patch(next, numbers, shows, center) * dot(vec4(shows), samples.kept);
         numbers = mix(numbers, ivec4(0), shows);
         next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
     } while (next > 0);
-    o_color = over_background(sum * PACKED_UNIT / 4.0, background);
+    o_color = finished(over_background(tally, background));
     // Never true. llvmpipe compiles a shader that cannot discard twice: once more for whole tiles, to gain little.
     if (center.x < 0.0)
         discard;
