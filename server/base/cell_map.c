@@ -2,14 +2,13 @@
 
 #include <string.h>
 
-enum { CELL = 16 };
-
-static PixelRect cells_under(PixelRect rect)
+static PixelRect cells_under(const CellMap *map, PixelRect rect)
 {
     if (rect.width <= 0 || rect.height <= 0)
         return (PixelRect){0};
-    int x = rect.x / CELL, y = rect.y / CELL;
-    return (PixelRect){x, y, howmany(rect.x + rect.width, CELL) - x, howmany(rect.y + rect.height, CELL) - y};
+    int x = rect.x / map->side, y = rect.y / map->side;
+    return (PixelRect){x, y, howmany(rect.x + rect.width, map->side) - x,
+                       howmany(rect.y + rect.height, map->side) - y};
 }
 
 static uint8_t *row_of(const CellMap *map, int y)
@@ -17,22 +16,22 @@ static uint8_t *row_of(const CellMap *map, int y)
     return map->levels + (size_t)y * map->columns;
 }
 
-CellMap cell_map_new(int width, int height, Arena *arena)
+CellMap cell_map_new(int width, int height, int side, Arena *arena)
 {
-    int columns = howmany(width, CELL), rows = howmany(height, CELL);
-    return (CellMap){columns, rows, arena_alloc(arena, (size_t)columns, (size_t)rows)};
+    int columns = howmany(width, side), rows = howmany(height, side);
+    return (CellMap){side, columns, rows, arena_alloc(arena, (size_t)columns, (size_t)rows)};
 }
 
 void cell_map_set(CellMap *map, PixelRect rect, uint8_t level)
 {
-    PixelRect cells = cells_under(rect);
+    PixelRect cells = cells_under(map, rect);
     for (int y = cells.y; y < cells.y + cells.height; y++)
         memset(row_of(map, y) + cells.x, level, (size_t)cells.width);
 }
 
 PixelRectList cell_map_rects(const CellMap *map, uint8_t level, PixelRect within, Arena *arena)
 {
-    PixelRect cells = cells_under(within);
+    PixelRect cells = cells_under(map, within);
     PixelRectList rects = {0};
     int right = cells.x + cells.width, bottom = cells.y + cells.height;
     for (int top = cells.y, rows; top < bottom; top += rows) {
@@ -45,8 +44,9 @@ PixelRectList cell_map_rects(const CellMap *map, uint8_t level, PixelRect within
             while (end < right && row[end] == level)
                 end++;
             if (end > left)
-                *LIST_PUSH(arena, &rects) = pixel_rect_intersection(
-                    within, (PixelRect){left * CELL, top * CELL, (end - left) * CELL, rows * CELL});
+                *LIST_PUSH(arena, &rects) =
+                    pixel_rect_intersection(within, (PixelRect){left * map->side, top * map->side,
+                                                                (end - left) * map->side, rows * map->side});
         }
     }
     return rects;

@@ -5,6 +5,7 @@
 #include "base/pixel_rect.h"
 
 typedef struct {
+    int side; // of a cell, in pixels
     int columns, rows;
     uint8_t *levels;
 } CellMap;
@@ -12,7 +13,7 @@ typedef struct {
 typedef LIST_OF(PixelRect) PixelRectList;
 
 // For a picture of this many pixels. Every level is 0.
-CellMap cell_map_new(int width, int height, Arena *arena);
+CellMap cell_map_new(int width, int height, int side, Arena *arena);
 
 // Sets the level of each cell that a rectangle of the picture touches.
 void cell_map_set(CellMap *map, PixelRect rect, uint8_t level);

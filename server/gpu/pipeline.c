@@ -1,5 +1,7 @@
 #include "gpu/pipeline.h"
 
+#include <string.h>
+
 static void set_enabled(GLenum capability, bool is_enabled)
 {
     (is_enabled ? glEnable : glDisable)(capability);
@@ -31,6 +33,15 @@ static void apply_stencil(const StencilState *stencil)
         return;
     glStencilFunc(stencil->compare, stencil->ref, (GLuint)stencil->read_mask);
     glStencilOp(stencil->fail, stencil->depth_fail, stencil->pass);
+}
+
+bool pipelines_are_equal(const Pipeline *a, const Pipeline *b)
+{
+    return a->depth_compare == b->depth_compare && a->keeps_depth == b->keeps_depth &&
+           a->keeps_color == b->keeps_color && a->is_mirrored == b->is_mirrored && a->culled == b->culled &&
+           a->offset_slope == b->offset_slope && a->offset_units == b->offset_units &&
+           a->line_width == b->line_width && a->blending == b->blending &&
+           memcmp(&a->stencil, &b->stencil, sizeof a->stencil) == 0;
 }
 
 void pipeline_apply(const Pipeline *pipeline)

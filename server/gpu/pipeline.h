@@ -31,4 +31,5 @@ typedef struct {
     StencilState stencil;
 } Pipeline;
 
+bool pipelines_are_equal(const Pipeline *a, const Pipeline *b);
 void pipeline_apply(const Pipeline *pipeline);

@@ -151,7 +151,8 @@ static void draw_color(const Plans *plans, ProductSet wanted, const Made *read, 
 
 static ProductSet effects_read(const Plans *plans)
 {
-    return PRODUCT(SCENE_COLOR) | (chain_reads(plans->chain, PICTURE_DEPTH) ? PRODUCT(EFFECT_DEPTH) : 0) |
+    return (chain_starts_from_photo(plans->chain) ? 0 : PRODUCT(SCENE_COLOR)) |
+           (chain_reads(plans->chain, PICTURE_DEPTH) ? PRODUCT(EFFECT_DEPTH) : 0) |
            (chain_reads(plans->chain, PICTURE_NORMALS) ? PRODUCT(EFFECT_NORMALS) : 0);
 }
 

@@ -10,6 +10,9 @@
 #include "render/draw/unwarp.h"
 #include "render/draw/warp.h"
 
+// A packed picture is resolved in cells of this side, each by the shortest program that will do.
+enum { CELL_PIXELS = 8 };
+
 struct ColorPlan {
     Painter painter;
     Painter in_mirror;
@@ -233,12 +236,12 @@ static const Unpacking *prepare_unpacking(Drawing *drawing)
     ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
                   alone = background_unpacking(&plan->background, false, plan->is_last);
     PixelRect shadows = view_screen_rect(&world->canvas.view, drawing->painter.catchers_reach);
-    Unpacking unpacking = {.has_catchers = items_any(world->items, is_catcher),
-                           .holdings =
-                               cell_map_new(world->canvas.view.width, world->canvas.view.height, arena),
-                           .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
-                           .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
-                                        program_get(stage->gpu, &resolve)}};
+    Unpacking unpacking = {
+        .has_catchers = items_any(world->items, is_catcher),
+        .holdings = cell_map_new(world->canvas.view.width, world->canvas.view.height, CELL_PIXELS, arena),
+        .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
+        .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
+                     program_get(stage->gpu, &resolve)}};
     cell_map_set(&unpacking.holdings, shadows, HOLDS_COLORS);
     cell_map_set(&unpacking.holdings, covered_rect(world, plan), HOLDS_COLORS);
     Uniforms uniforms = stage_uniforms(stage);

@@ -31,8 +31,8 @@ static bool can_defer(const Item *item, const MaterialKey *key)
 {
     uint32_t needed = SWITCH_BIT(HAS_AREA) | SWITCH_BIT(LIT),
              cuts = SWITCH_BIT(ALPHA_MASK) | SWITCH_BIT(DISSOLVE);
-    return (key->switches & (needed | cuts)) == needed && !key->hooks && item->material->is_plain_opaque &&
-           !item->has_decals;
+    return (key->switches & (needed | cuts)) == needed && !key->hooks && item->material->is_seen &&
+           !item_increments_stencil(item) && !item->has_decals;
 }
 
 static bool is_basic(const Item *item, const MaterialKey *key)
@@ -150,8 +150,8 @@ TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
 
 static bool have_same_pipeline(const Item *a, const Item *b)
 {
-    return a->is_mirrored == b->is_mirrored && a->loses_ties == b->loses_ties && a->layer == b->layer &&
-           a->material->pbr.double_sided == b->material->pbr.double_sided;
+    Pipeline first = item_pipeline(a, false), second = item_pipeline(b, false);
+    return pipelines_are_equal(&first, &second);
 }
 
 void deferred_draw(const Stage *stage, const TriangleTable *table, const Tile *tile, ItemRange range)

@@ -159,7 +159,7 @@ static void read_corner(Builder *builder, const vec4s cofactors[3], size_t index
             values = append_numbers(values, mesh->uvs[set], 2 * index, 2, 0);
 }
 
-// Around the part that is beyond the near plane.
+// Around the part that is beyond the near plane. Samples lie an eighth of a pixel inside that.
 static PixelRect pixels_of(const View *view, Corner *const corners[3])
 {
     vec2s least = {{INFINITY, INFINITY}}, most = {{-INFINITY, -INFINITY}};
@@ -180,8 +180,8 @@ static PixelRect pixels_of(const View *view, Corner *const corners[3])
         most = glms_vec2_maxv(most, cut);
     }
     float width = (float)view->width, height = (float)view->height;
-    int left = (int)CLAMP(least.x - 1, 0, width), right = (int)CLAMP(most.x + 2, 0, width);
-    int top = (int)CLAMP(least.y - 1, 0, height), bottom = (int)CLAMP(most.y + 2, 0, height);
+    int left = (int)CLAMP(least.x, 0, width), right = (int)CLAMP(most.x + 1, 0, width);
+    int top = (int)CLAMP(least.y, 0, height), bottom = (int)CLAMP(most.y + 1, 0, height);
     return (PixelRect){left, top, right - left, bottom - top};
 }
 

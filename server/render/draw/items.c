@@ -157,6 +157,12 @@ static bool needs_own_bit_set(const Pipeline *pipeline)
     return stencil_does(&pipeline->stencil, GL_INCR) && !stencil_does(&pipeline->stencil, GL_DECR);
 }
 
+bool item_increments_stencil(const Item *item)
+{
+    Pipeline pipeline = item_pipeline(item, false);
+    return needs_own_bit_set(&pipeline);
+}
+
 static void change_pipeline(Drawing *drawing, Pipeline pipeline)
 {
     if (needs_own_bit_set(&pipeline) != needs_own_bit_set(&drawing->pipeline))

@@ -43,6 +43,9 @@ void items_want_programs(const ItemPass *pass, ItemRange range, WantedPrograms *
 // The item's own depth, stencil and culling.
 Pipeline item_pipeline(const Item *item, bool is_shadow_map);
 
+// Then that pipeline is not enough, and only items_draw() can draw it.
+bool item_increments_stencil(const Item *item);
+
 // Clipping a large floor in floats misses the viewport's edge by some pixels. This moves that edge outward,
 // and returns the view that fills the new viewport.
 View start_guard_band(const Stage *stage, View view);

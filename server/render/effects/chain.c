@@ -5,6 +5,7 @@
 #include "render/effects/on_surfaces.h"
 #include "render/effects/passes.h"
 #include "render/effects/pending.h"
+#include "render/resources/textures.h"
 
 struct EffectChain {
     const Stage *stage;
@@ -14,7 +15,15 @@ struct EffectChain {
     size_t first_own;     // those before it are applied by surfaces
     SurfaceEffects surface_effects;
     AmbientEffects ambient;
+    bool starts_from_photo;
 };
+
+static bool is_just_a_photo(const World *world)
+{
+    const Bitmap *photo = world->background.photo;
+    return !world->items.count && photo && !photo->has_alpha && photo->width == world->view.width &&
+           photo->height == world->view.height;
+}
 
 const EffectChain *chain_plan(const Stage *stage)
 {
@@ -41,6 +50,10 @@ const EffectChain *chain_plan(const Stage *stage)
     if (context->problem->error_total > earlier_errors)
         return NULL;
     chain->first_own = effects_on_surfaces(stage, chain->plans, &chain->surface_effects);
+    const SurfaceEffects *leading = &chain->surface_effects;
+    chain->starts_from_photo =
+        is_just_a_photo(stage->world) && (!leading->concealment || leading->end_with_the_fog);
+    chain->first_own = chain->starts_from_photo ? 0 : chain->first_own;
     return chain;
 }
 
@@ -61,6 +74,11 @@ const AmbientEffects *chain_ambient_effects(const EffectChain *chain)
 {
     bool has_any = chain->ambient.plans.count > 0 && chain->stage->world->items.count > 0;
     return has_any ? &chain->ambient : NULL;
+}
+
+bool chain_starts_from_photo(const EffectChain *chain)
+{
+    return chain->starts_from_photo;
 }
 
 bool chain_is_empty(const EffectChain *chain)
@@ -104,6 +122,7 @@ Target *chain_run(const EffectChain *chain, Target *scene, const Target *depth, 
     PendingShader pending = {
         .frame = &frame,
         .source = scene,
+        .photo = chain->starts_from_photo ? texture_of_bitmap(chain->stage->world->background.photo) : 0,
         .needs_fxaa = needs_fxaa(chain),
         .spares_photo = spares_photo(chain),
         .needs_alpha = chain->scene.has_objects && !chain->scene.is_opaque,

@@ -25,6 +25,10 @@ const AmbientEffects *chain_ambient_effects(const EffectChain *chain);
 // Whether that is all that there is to do.
 bool chain_is_empty(const EffectChain *chain);
 
+// There is nothing but a photo, so chain_run() takes that as it is stored, and no `scene`. Effects that mix
+// sRGB values are spared the way to light and back.
+bool chain_starts_from_photo(const EffectChain *chain);
+
 // Whether chain_run() needs PICTURE_DEPTH, or PICTURE_NORMALS.
 bool chain_reads(const EffectChain *chain, PictureKind kind);
 

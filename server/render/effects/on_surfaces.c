@@ -68,7 +68,7 @@ static size_t append_concealment(const Stage *stage, EffectPlanList plans, Buffe
 // the background, which would show their shapes against it, so both are then rounded alike.
 static void append_applied(EffectPlanList applied, bool conceals_first, bool rounds, Buffer *glsl)
 {
-    source_append_effects(glsl, "leading_effects", applied.items, applied.count, false);
+    source_append_effects(glsl, "leading_effects", applied.items, applied.count, false, false);
     buffer_append_text(glsl, "#include \"surface/packed.glsl\"\n"
                              "vec4 surface_effects(vec4 color, Pixel pixel)\n{\n");
     if (conceals_first)

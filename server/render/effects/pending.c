@@ -28,11 +28,12 @@ static const Program *fused_program(const PendingShader *pending, Destination de
     Buffer glsl = {0};
     buffer_printf(&glsl,
                   "#define SAMPLES %d\n#define FXAA %d\n#define COVER_LIGHT %d\n#define READS_DEPTH %d\n",
-                  pending->source ? pending->source->shape.samples : 0, pending->needs_fxaa,
+                  pending->source ? pending->source->shape.samples : pending->photo != 0, pending->needs_fxaa,
                   pending->needs_alpha, reads_depth(pending));
     buffer_printf(&glsl, "#define SPARES_PHOTO %d\n#define TO_AMBIENT %d\n", pending->spares_photo,
                   destination == TO_AMBIENT);
-    source_append_effects(&glsl, "fused_effects", pending->plans, pending->count, destination == TO_OUTPUT);
+    source_append_effects(&glsl, "fused_effects", pending->plans, pending->count, pending->photo,
+                          destination == TO_OUTPUT);
     const Program *program =
         program_get(pending->frame->stage->gpu, &(ProgramSource){.fragment = "effects/chain/fused.frag",
                                                                  .generated = buffer_text(&glsl)});
@@ -53,7 +54,8 @@ static Uniforms fused_uniforms(const PendingShader *pending)
     const ChainFrame *frame = pending->frame;
     Uniforms uniforms = stage_uniforms(frame->stage);
     view_add_uniforms(&frame->stage->world->view, &uniforms);
-    uniform_texture(&uniforms, "u_source", pending->source ? pending->source->color : 0, SAMPLER_NEAREST);
+    uniform_texture(&uniforms, "u_source", pending->source ? pending->source->color : pending->photo,
+                    SAMPLER_NEAREST);
     uniform_texture(&uniforms, "u_depth", frame->depth ? frame->depth->color : 0, SAMPLER_NEAREST);
     for (size_t i = 0; i < pending->count; i++) {
         add_pass(&pending->pictures[i], pending->plans[i]->apply, prefix_of_effect(i), &uniforms);

@@ -8,7 +8,8 @@ enum { MOST_FUSED_EFFECTS = 16 };
 
 typedef struct {
     const ChainFrame *frame;
-    Target *source; // NULL: white
+    Target *source; // NULL: the photo, or without that, white
+    GLuint photo;   // opaque, as sRGB values
     bool needs_fxaa;
     bool spares_photo; // FXAA keeps off the background, which it tells by the depth
     bool needs_alpha;  // the source may hold added light that its alpha does not cover

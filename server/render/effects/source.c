@@ -106,7 +106,7 @@ static void append_call(Buffer *glsl, const EffectPlan *plan, size_t slot)
 }
 
 void source_append_effects(Buffer *glsl, const char *function, EffectPlan *const *plans, size_t count,
-                           bool to_output)
+                           bool is_encoded, bool to_output)
 {
     buffer_append_text(glsl, "#include \"effects/chain/prelude.glsl\"\n");
     for (size_t i = 0; i < count; i++) {
@@ -117,7 +117,6 @@ void source_append_effects(Buffer *glsl, const char *function, EffectPlan *const
 
     // Colour stays encoded between neighbours that mix sRGB values, and from the last of them to the output.
     buffer_printf(glsl, "vec4 %s(vec4 color, Pixel pixel)\n{\n", function);
-    bool is_encoded = false;
     for (size_t i = 0; i < count; i++) {
         if (plans[i]->mixes_srgb != is_encoded) {
             is_encoded = !is_encoded;

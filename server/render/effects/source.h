@@ -15,6 +15,7 @@ Prefix prefix_of_mask(size_t slot);
 void source_append_pass(Buffer *glsl, const EffectPlan *plan, const EffectPass *pass, const char *prefix);
 
 // Appends the effects with their masks, and `vec4 FUNCTION(vec4 color, Pixel pixel)`, which applies them in
-// order to linear, premultiplied colour. It returns the same or, with `to_output`, sRGB with straight alpha.
+// order to premultiplied colour: linear, or if `is_encoded`, sRGB. It returns that linear or, with
+// `to_output`, as sRGB with straight alpha.
 void source_append_effects(Buffer *glsl, const char *function, EffectPlan *const *plans, size_t count,
-                           bool to_output);
+                           bool is_encoded, bool to_output);
