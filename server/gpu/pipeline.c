@@ -61,3 +61,8 @@ void pipeline_apply(const Pipeline *pipeline)
     apply_blending(pipeline->blending);
     apply_stencil(&pipeline->stencil);
 }
+
+void draws_paint(bool paint)
+{
+    set_enabled(GL_RASTERIZER_DISCARD, !paint);
+}

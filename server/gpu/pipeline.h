@@ -33,3 +33,6 @@ typedef struct {
 
 bool pipelines_are_equal(const Pipeline *a, const Pipeline *b);
 void pipeline_apply(const Pipeline *pipeline);
+
+// While this is off, draws and clears change no pixel.
+void draws_paint(bool paint);

@@ -75,7 +75,7 @@ static Target create_target(Gpu *gpu, TargetShape shape)
 {
     GLint bound;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
-    Target target = {.shape = shape};
+    Target target = {.shape = shape, .is_new = true};
     glGenFramebuffers(1, &target.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
     target.color = attach_texture(gpu, shape, shape.color, GL_COLOR_ATTACHMENT0, shape.levels);
@@ -164,8 +164,7 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
     shape.samples = MAX(shape.samples, 1);
     shape.levels = MAX(shape.levels, 1);
     PooledTarget *pooled = take_free_target(gpu, shape);
-    bool is_new = !pooled;
-    if (is_new) {
+    if (!pooled) {
         if (shape_bytes(shape) >= LARGE_TARGET_BYTES)
             trim_idle(gpu, gpu->target_round, 2 * LARGE_TARGET_BYTES);
         free_released(&gpu->targets, shape_bytes(shape));
@@ -173,7 +172,6 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
         pooled->target = create_target(gpu, shape);
         gpu->targets_created++;
     }
-    pooled->target.is_new = is_new;
     pooled->in_use = true;
     pooled->last_round = gpu->target_round;
     pooled->next = gpu->targets;
@@ -286,7 +284,7 @@ void targets_end_frame(Gpu *gpu)
 {
     renew_joint_framebuffer(gpu);
     for (PooledTarget *pooled = gpu->targets; pooled; pooled = pooled->next)
-        pooled->in_use = false;
+        pooled->in_use = pooled->target.is_new = false;
     trim_idle(gpu, gpu->target_round++, IDLE_BYTES);
 }
 

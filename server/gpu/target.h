@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     TargetShape shape;
     GLuint framebuffer, color, depth;
-    bool is_new; // it was made for this use
+    bool is_new; // it was made in this frame
 } Target;
 
 // It holds whatever an earlier request left in it: write every pixel that you will read.

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gpu/pipeline.h"
+
 size_t format_bytes(GLenum format)
 {
     switch (format) {
@@ -79,6 +81,7 @@ void texture_make_mipmaps(GLuint texture)
 
 void texture_bind_as_target(Gpu *gpu, GLuint texture, int width, int height)
 {
+    draws_paint(true);
     glDeleteFramebuffers(1, &gpu->joint_framebuffer);
     glGenFramebuffers(1, &gpu->joint_framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, gpu->joint_framebuffer);

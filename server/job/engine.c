@@ -66,6 +66,7 @@ bool job_with_frame(Job *job, Scene *scene, int number, FrameUse *use, void *con
         .arena = &arena,
         .values = &values,
         .problem = job->problem,
+        .will_draw = job->request->kind == JOB_RENDER,
         .most_side = engine->gpu->max_texture_size,
         .allow_shaders = engine->allow_shaders,
     };

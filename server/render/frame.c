@@ -1,12 +1,15 @@
 #include "render/frame.h"
 
+#include "gpu/pipeline.h"
 #include "render/draw/hooks.h"
 #include "render/inner_scenes.h"
 #include "render/labels.h"
 #include "render/readback.h"
+#include "render/resources/textures.h"
 #include "render/schedule.h"
 #include "sight/pictures.h"
 #include "world/annotations.h"
+#include "world/model_images.h"
 
 struct Frame {
     Stage stage;
@@ -22,26 +25,55 @@ static const ProductSet PRODUCT_OF_PASS[PASS_COUNT] = {
     [PASS_ANNOTATIONS] = PRODUCT(OUTPUT_IDS),
 };
 
-Frame *frame_plan(Gpu *gpu, FrameContext *context, const Scene *scene)
+// llvmpipe makes a program's machine code only at its first draw. Draws that paint nothing get that done
+// while the images are still being decoded.
+static void rehearse(const Frame *frame)
 {
-    size_t earlier_errors = context->problem->error_total;
-    if (!context->drawing)
-        context->drawing = drawing_for_frame(gpu, context);
-    context->renderer = gpu;
-    context->displace = hooks_displace;
+    FrameContext *context = frame->stage.context;
+    uint64_t effect_passes = context->effect_passes;
+    Schedule schedule = frame->schedule;
+    draws_paint(false);
+    target_release(schedule_make(&schedule, PRODUCT(OUTPUT_COLOR)));
+    draws_paint(true);
+    context->effect_passes = effect_passes;
+}
+
+// All that needs no texels of a model.
+static Frame *plan_passes(Gpu *gpu, FrameContext *context, const Scene *scene, size_t earlier_errors)
+{
     const World *world = world_build(context, scene);
-    if (!world)
+    if (!world || (scene->lighting == LIGHTING_TRACED && !model_images_finish(context, NULL)))
         return NULL;
+    bool has_time = model_images_start(context);
+    uint64_t programs = gpu->programs_compiled;
     Frame *frame = ARENA_NEW(context->arena, Frame, 1);
     frame->stage = stage_upload(gpu, context, world);
-    if (!plans_make(&frame->stage, &frame->plans) || context->problem->error_total > earlier_errors)
-        return NULL;
-    if (!scenes_share_limits(context->drawing, world) || !labels_settle(&frame->stage))
+    if (!plans_make(&frame->stage, &frame->plans) || context->problem->error_total > earlier_errors ||
+        !scenes_share_limits(context->drawing, world))
         return NULL;
     ProductSet wanted = 0;
     for (size_t i = 0; i < scene->output.pass.count; i++)
         wanted |= PRODUCT_OF_PASS[scene->output.pass.items[i]];
-    return schedule_passes(&frame->plans, wanted, &frame->schedule) ? frame : NULL;
+    if (!schedule_passes(&frame->plans, wanted, &frame->schedule))
+        return NULL;
+    if (has_time && gpu->is_software && gpu->programs_compiled > programs && context->will_draw &&
+        wanted == PRODUCT(OUTPUT_COLOR))
+        rehearse(frame);
+    return frame;
+}
+
+Frame *frame_plan(Gpu *gpu, FrameContext *context, const Scene *scene)
+{
+    size_t earlier_errors = context->problem->error_total;
+    if (!context->drawing) {
+        context->late_images = late_images_new(context->arena);
+        context->drawing = drawing_for_frame(gpu, context);
+    }
+    context->renderer = gpu;
+    context->displace = hooks_displace;
+    Frame *frame = plan_passes(gpu, context, scene, earlier_errors);
+    return model_images_finish(context, texture_take_texels) && frame && labels_settle(&frame->stage) ? frame
+                                                                                                      : NULL;
 }
 
 const World *frame_world(const Frame *frame)

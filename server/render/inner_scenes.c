@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "render/frame.h"
+#include "render/resources/textures.h"
+#include "world/model_images.h"
 
 // Of an outermost frame and all the scenes within it.
 typedef struct {
@@ -42,6 +44,8 @@ static void *plan_scene(void *renderer, const Scene *scene, vec2s *size)
 {
     Family *family = renderer;
     Problem *problem = family->context->problem;
+    if (!model_images_finish(family->context, texture_take_texels))
+        return NULL;
     InnerFrame *inner = ARENA_NEW(family->context->arena, InnerFrame, 1);
     *inner = (InnerFrame){.family = family, .context = *family->context};
     inner->context.arena = &inner->arena;

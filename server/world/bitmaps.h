@@ -1,7 +1,6 @@
 // The pictures that materials, decals, backgrounds and effects name, decoded once and then kept.
 #pragma once
 
-#include "assets/models.h"
 #include "drawing/picture.h"
 #include "formats/image/mipmaps.h"
 #include "world/context.h"
@@ -14,7 +13,8 @@ typedef enum {
     BITMAP_NUMBERS, // as stored, at the full 16 bits; no mipmaps
 } BitmapKind;
 
-// What the cache keeps. The texels wait here until the renderer has copied them, and are then freed.
+// What the cache keeps. The texels wait here until the renderer has copied them, and are then freed. Those
+// of a model's image may come late: see model_images.h.
 typedef struct {
     int width, height;
     bool has_alpha;
@@ -51,16 +51,6 @@ const Bitmap *bitmap_of_asset(FrameContext *context, AssetRef ref, BitmapKind ki
 const Bitmap *bitmap_on_surface(FrameContext *context, AssetRef ref, BitmapKind kind);
 void bitmap_shows_at(const Bitmap *bitmap, vec2s pixels);
 bool bitmap_finish(FrameContext *context, const Bitmap *bitmap, float frame_side);
-
-typedef struct {
-    size_t image;
-    BitmapKind kind;
-    const Bitmap **bitmap; // where to put it
-} ModelBitmap;
-
-// The same for several images of a model, which are decoded side by side.
-bool bitmaps_of_model(FrameContext *context, const ModelAsset *asset, const ModelBitmap *wanted,
-                      size_t count);
 
 // Decodes it again, for those who need the texels in memory.
 bool bitmap_decode(FrameContext *context, const Bitmap *bitmap, Arena *arena, Mipmaps *texels);

@@ -15,8 +15,10 @@ typedef struct FrameContext {
     Arena *arena;      // freed after the frame
     Interner *values;  // likewise
     Problem *problem;
-    const DrawingContext *drawing; // for text, SVG and inner scenes; frame_plan() sets it
-    int most_side;                 // of a picture that the renderer can hold
+    const DrawingContext *drawing;  // for text, SVG and inner scenes; frame_plan() sets it
+    struct LateImages *late_images; // likewise; see model_images.h
+    bool will_draw;                 // and not only plan
+    int most_side;                  // of a picture that the renderer can hold
     bool allow_shaders;
     uint64_t effect_passes; // counts the effect chain's draws
 

@@ -1,5 +1,7 @@
 #include "world/materials.h"
 
+#include "world/model_images.h"
+
 #include <string.h>
 
 #include <cglm/struct/vec3.h>
@@ -261,7 +263,7 @@ static bool load_bitmaps(FrameContext *context, const MaterialSource *source, It
         }
         override_sampling(source, use);
     }
-    return (model_count == 0 || bitmaps_of_model(context, source->model, of_model, model_count)) && loaded;
+    return (model_count == 0 || model_images_want(context, source->model, of_model, model_count)) && loaded;
 }
 
 static AlphaMode default_alpha_mode(const MaterialSource *source, const ItemMaterial *material)

@@ -2,6 +2,7 @@
 // materials are equal have the same pointer, which lets them share a draw.
 #pragma once
 
+#include "assets/models.h"
 #include "scene/scene.h"
 #include "world/hooks.h"
 

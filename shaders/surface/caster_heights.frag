@@ -1,4 +1,5 @@
 // Joins the casters' depth from below and from above into the bottom (r) and top (g) of each texel.
+#include "common/compile_once.glsl"
 #include "common/texels.glsl"
 
 uniform highp sampler2D u_from_below, u_from_above;
@@ -31,4 +32,5 @@ void main()
     bottom = bottom < 1.1 * drop ? 0.0 : bottom;
     // Rounding can make a sheet's two sides swap places.
     o_color = vec4(top > 0.0 ? min(bottom, top) : 1.0, top > 0.0 ? max(top, 1.0 / 255.0) : 0.0, 0.0, 0.0);
+    compile_once();
 }

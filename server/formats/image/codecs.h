@@ -11,10 +11,12 @@ typedef struct {
     ImageReading reading;
     Image image;  // has_alpha says only that it may have
     bool is_cmyk; // the four channels are inks, 255 for none
+    bool wants_size_only;
     Bytes exif, profile;
 } Decoding;
 
-// Checks the limits, and then gives the image its size and pixels of its format.
+// Checks the limits, and then gives the image its size and pixels of its format. With `wants_size_only` it
+// returns false after the size, which ends the decoding.
 bool decoding_allocate(Decoding *decoding, uint32_t width, uint32_t height);
 
 bool png_decode(Bytes file, Decoding *decoding);

@@ -19,6 +19,8 @@ bool decoding_allocate(Decoding *decoding, uint32_t width, uint32_t height)
         return false;
     decoding->image.width = (int)width;
     decoding->image.height = (int)height;
+    if (decoding->wants_size_only)
+        return false;
     decoding->image.pixels = arena_alloc(decoding->arena, (size_t)width * height, pixel_size);
     return true;
 }
@@ -96,6 +98,22 @@ bool image_decode(Bytes file, ImageReading reading, Arena *arena, Image *image, 
                           reading, arena, image, place);
     buffer_free(&inner);
     return is_read;
+}
+
+bool image_peek_size(Bytes file, Image *image)
+{
+    Arena scratch = {0};
+    Problem unreported = {0};
+    Decoding decoding = {.scratch = &scratch,
+                         .place.problem = &unreported,
+                         .reading = IMAGE_AS_STORED,
+                         .wants_size_only = true};
+    if (file_type_of(file).kind != FILE_SVG)
+        decode_samples(file, "", &decoding);
+    *image = (Image){.width = decoding.image.width, .height = decoding.image.height};
+    problem_free(&unreported);
+    arena_free(&scratch);
+    return image->width > 0;
 }
 
 typedef struct {

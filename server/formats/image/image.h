@@ -39,6 +39,9 @@ typedef enum {
 // it allocates.
 bool image_decode(Bytes file, ImageReading reading, Arena *arena, Image *image, Place place);
 
+// Only the size that IMAGE_AS_STORED would give, from the header. False if that is wrong or cannot tell.
+bool image_peek_size(Bytes file, Image *image);
+
 // Linear RGB, three floats a pixel, rows from the top.
 typedef struct {
     int width, height;

@@ -5,11 +5,11 @@
 
 #include "gpu/draw.h"
 #include "gpu/texture.h"
+#include "world/kept_bitmaps.h"
 
 // As floats, since GLES has no format of 16-bit fractions that can be filtered.
-static GLuint upload_numbers(const Image *image, Arena *scratch)
+static void write_numbers(GLuint texture, const Image *image, Arena *scratch)
 {
-    GLuint texture = texture_create(image->width, image->height, GL_RGBA32F, 1);
     size_t count = (size_t)image->width * 4;
     float *row = ARENA_NEW(scratch, float, count);
     const uint16_t *levels = (const uint16_t *)image->pixels;
@@ -18,32 +18,44 @@ static GLuint upload_numbers(const Image *image, Arena *scratch)
             row[i] = (float)*levels++ / UINT16_MAX;
         texture_write(texture, 0, (PixelRect){0, y, image->width, 1}, GL_RGBA, GL_FLOAT, row);
     }
-    return texture;
 }
 
-static GLuint upload_bytes(const Mipmaps *texels, GLenum format)
+static void write_bytes(GLuint texture, const Mipmaps *texels)
 {
-    GLuint texture = texture_create(texels->levels->width, texels->levels->height, format, texels->count);
     for (int level = 0; level < texels->count; level++) {
         const Image *image = &texels->levels[level];
         texture_write(texture, level, (PixelRect){0, 0, image->width, image->height}, GL_RGBA,
                       GL_UNSIGNED_BYTE, image->pixels);
     }
-    return texture;
+}
+
+void texture_take_texels(const Bitmap *bitmap)
+{
+    KeptBitmap *kept = bitmap->kept;
+    if (!kept->copy || !kept->texels.count)
+        return;
+    if (bitmap->kind == BITMAP_NUMBERS)
+        write_numbers(kept->copy, kept->texels.levels, &kept->arena);
+    else
+        write_bytes(kept->copy, &kept->texels);
+    kept->texels.count = 0;
+    arena_free(&kept->arena);
 }
 
 GLuint texture_of_bitmap(const Bitmap *bitmap)
 {
+    static const GLenum formats[] = {[BITMAP_COLOR] = GL_SRGB8_ALPHA8,
+                                     [BITMAP_CUTOUT] = GL_SRGB8_ALPHA8,
+                                     [BITMAP_DATA] = GL_RGBA8,
+                                     [BITMAP_PHOTO] = GL_RGBA8,
+                                     [BITMAP_NUMBERS] = GL_RGBA32F};
     KeptBitmap *kept = bitmap->kept;
-    if (kept->copy)
-        return kept->copy;
-    bool is_color = bitmap->kind == BITMAP_COLOR || bitmap->kind == BITMAP_CUTOUT;
-    kept->copy = bitmap->kind == BITMAP_NUMBERS
-                     ? upload_numbers(kept->texels.levels, &kept->arena)
-                     : upload_bytes(&kept->texels, is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+    if (!kept || kept->copy)
+        return kept ? kept->copy : 0; // a late image that has failed has none
+    int levels = bitmap_has_mipmaps(bitmap->kind) ? texture_levels(kept->width, kept->height) : 1;
+    kept->copy = texture_create(kept->width, kept->height, formats[bitmap->kind], levels);
     kept->delete_copy = texture_delete;
-    kept->texels.count = 0;
-    arena_free(&kept->arena);
+    texture_take_texels(bitmap);
     return kept->copy;
 }
 

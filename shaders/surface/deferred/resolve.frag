@@ -3,6 +3,7 @@
 // The four pixels of a quad shade each of their patches together, as they would when it is drawn. Derivatives and
 // mipmaps are then the same, and so is the picture.
 #define DEFERRED
+#include "common/compile_once.glsl"
 #include "surface/deferred/record.glsl"
 #include "surface/color.glsl"
 #include "surface/unpack.glsl"
@@ -64,7 +65,5 @@ void main()
         next = greatest_in_quad(greatest(numbers) >> PATCH_BITS, ivec2(center));
     } while (next > 0);
     o_color = finished(over_background(tally, background));
-    // Never true. llvmpipe compiles a shader that cannot discard twice: once more for whole tiles, to gain little.
-    if (center.x < 0.0)
-        discard;
+    compile_once();
 }
