@@ -19,8 +19,8 @@
 #define DEPTH_TOLERANCE 2e-6
 #define VALUE_TOLERANCE 1e-5
 // In radians for each pixel: how fast a normal may turn within a patch, for a roughness of 1 and at most.
-#define GENTLE_TURN 0.48
-#define MOST_GENTLE_TURN 0.12
+#define GENTLE_TURN 0.24
+#define MOST_GENTLE_TURN 0.06
 
 enum { PATCH_BITS = 8 };
 enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, CONSTANTS = 8, NORMAL_AT = 1 };
