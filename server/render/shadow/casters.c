@@ -3,15 +3,24 @@
 #include <cglm/struct.h>
 
 #define SOLID_PUSH_PIXELS 2.5f
+#define VAST_SHEET 500 // in distances from the eye to what it looks at
 
 bool item_receives_shadow(const Item *item)
 {
     return item->is_in_view && item_shows_shadows(item);
 }
 
-static bool cannot_shade_itself(const Item *item)
+// Any flat mesh is so, but leaving a smaller one out of the map would change released pictures.
+static bool is_vast_sheet(const Item *item, const View *view)
 {
-    return item->geometry->is_flat || (item->geometry->is_convex && !item->material->pbr.double_sided);
+    return glms_vec3_min(bounds_size(item->geometry->mesh->bounds)) == 0 &&
+           glms_vec3_max(bounds_size(item->bounds)) > VAST_SHEET * view_focus(view);
+}
+
+static bool cannot_shade_itself(const Item *item, const View *view)
+{
+    return is_vast_sheet(item, view) || item->geometry->is_flat ||
+           (item->geometry->is_convex && !item->material->pbr.double_sided);
 }
 
 // Whether all of `receiver` is on the lit side of one of the faces of the cube around `floor`.
@@ -21,7 +30,9 @@ static bool is_in_front(const Item *receiver, const Item *floor, const Light *li
     vec3s toward_light = light->type == LIGHT_DIRECTIONAL
                              ? glms_vec3_negate(light->direction)
                              : glms_vec3_sub(light->position, glms_vec3(columns[3]));
-    float tolerance = 1e-4f * glms_vec3_max(bounds_size(receiver->bounds));
+    // By the smaller of the two, or a vast ground would count as lying on top of a box.
+    float tolerance =
+        1e-4f * MIN(glms_vec3_max(bounds_size(receiver->bounds)), glms_vec3_max(bounds_size(floor->bounds)));
     for (int axis = 0; axis < 3; axis++) {
         vec3s normal = glms_vec3_normalize(
             glms_vec3_cross(glms_vec3(columns[(axis + 1) % 3]), glms_vec3(columns[(axis + 2) % 3])));
@@ -83,11 +94,12 @@ static bool is_among(const Item *item, const Item *const *floors)
 }
 
 // The floors are taken to be the few largest casters that cannot shade themselves.
-Casters casters_find(ItemList items, const Light *light, const mat4s *axes)
+Casters casters_find(const World *world, const Light *light, const mat4s *axes)
 {
+    ItemList items = world->items;
     const Item *floors[MOST_FLOORS] = {0}, *end = items.items + items.count;
     for (const Item *item = items.items; item < end; item++)
-        if (item->casts_shadow && cannot_shade_itself(item))
+        if (item->casts_shadow && cannot_shade_itself(item, &world->view))
             keep_if_among_largest(item, floors);
     Casters casters = {.bounds = BOUNDS_EMPTY, .top = -FLT_MAX};
     for (const Item *item = items.items; item < end; item++)

@@ -15,7 +15,7 @@ typedef struct {
 
 // A floor casts like anything else, but usually onto nothing. Leaving it out lets the map fit the objects
 // on it. `axes` holds three unit vectors as its rows.
-Casters casters_find(ItemList items, const Light *light, const mat4s *axes);
+Casters casters_find(const World *world, const Light *light, const mat4s *axes);
 
 // Draws the casters that `view` sees into the bound depth target, within the current viewport. Depth runs
 // from 0 at the view's near plane to 1 at its far one. `casters` may be NULL, for all of them.

@@ -120,7 +120,7 @@ ShadowFit shadow_fit_directional(const World *world, const Light *light, float t
     const View *view = &world->canvas.view;
     View sun = shadow_sun_view(world, light);
     mat4s light_axes = view_axes(&sun), camera_axes = view_axes(view);
-    ShadowFit fit = {.casters = casters_find(items, light, &light_axes), .taps = 1, .border = MOST_TAPS + 2};
+    ShadowFit fit = {.casters = casters_find(world, light, &light_axes), .taps = 1, .border = MOST_TAPS + 2};
     Bounds casters = fit.casters.bounds, receivers = receiver_bounds(items);
     if (bounds_is_empty(casters) || bounds_is_empty(receivers))
         return fit;

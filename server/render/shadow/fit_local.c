@@ -97,7 +97,7 @@ ShadowFit shadow_fit_local(const World *world, const Light *light, float texels)
 {
     mat4s world_axes = glms_mat4_identity();
     ShadowFit fit = {
-        .casters = casters_find(world->items, light, &world_axes),
+        .casters = casters_find(world, light, &world_axes),
         .taps = light->shadow_softness > 0 ? MOST_TAPS : 1,
         .border = MOST_TAPS + 2,
     };

@@ -40,6 +40,20 @@ def test_a_vast_floor_looks_like_a_large_one(render, kind, size):
     assert np.abs(render(in_pass(scene(size), "depth")) - 1000 * hits.depth)[near].max() < 15
 
 
+@pytest.mark.parametrize("kind", ["plane", "slab", "mesh"])
+@pytest.mark.parametrize("size", [1e4, 1e6, 1e9])
+@pytest.mark.parametrize("light", [SUN[1], {"type": "point", "position": [2, 4, 1], "intensity": 20, "cast_shadow": True}],
+                         ids=["sun", "lamp"])
+def test_a_box_casts_its_shadow_on_a_vast_floor(render, kind, size, light):
+    box = matte("box", position=[0, 0.5, 0])
+    scene = view([floor(kind, size), box], (-1, 3, 4), (160, 120), lights=[light])
+    hits = rays.trace({**scene, "objects": [floor("plane", 100), box]})
+    shadowed = rays.is_shadowed([box], light, hits) & (hits.index == 0)
+    sure = rays.away_from_edges(hits.index + 2 * shadowed) & (hits.index == 0) & (hits.depth < 7)
+    assert (shadowed & sure).sum() > 100
+    assert np.array_equal(render(scene)[sure, 0] < 40, shadowed[sure])
+
+
 @pytest.mark.parametrize("mode", [0, 1], ids=["points", "lines"])
 def test_supersampling_keeps_the_width_of_lines_and_points(render, mode):
     model = Gltf()
