@@ -85,8 +85,8 @@ def program() -> Path:
     return Path(os.environ.get("BLITD", ROOT / "build" / "blitd"))
 
 
-def find_scenes(scratch: Path, options: argparse.Namespace) -> tuple[Setup, list[Scene]]:
-    if (SHARED / "bench").is_dir() and not options.own_scenes:
+def find_scenes(scratch: Path, own: bool) -> tuple[Setup, list[Scene]]:
+    if (SHARED / "bench").is_dir() and not own:
         return (Setup(program(), SHARED / "data", scratch),
                 [Scene.read(SHARED / "bench" / f"{name}.json") for name in SHARED_SCENES])
     (scratch / "assets").mkdir()
@@ -110,7 +110,7 @@ def main() -> int:
         options.keep.mkdir(parents=True, exist_ok=True)
     unlike = []
     with tempfile.TemporaryDirectory(prefix="blitd-bench-") as scratch:
-        setup, scenes = find_scenes(Path(scratch), options)
+        setup, scenes = find_scenes(Path(scratch), options.own_scenes)
         if set(options.only) & set(PEER_PARTS):
             results = measure(setup, scenes, options)
             print(report.markdown(results, describe_machine()), end="", flush=True)

@@ -9,6 +9,9 @@ from pathlib import Path
 from support import wait_until
 from support.client import TIMEOUT, Client
 
+# Of the caller's settings, only those that choose the renderer reach a test's server.
+RENDERER_SETTINGS = {"BLITD_DEVICE", "BLITD_REQUIRE_GPU", "BLITD_GPU_PATH"}
+
 
 class Server(Client):
     """Listens on a free port, with one worker and folders of its own unless flags or `env` say otherwise."""
@@ -18,7 +21,8 @@ class Server(Client):
         self.assets = folder / "assets"
         self.assets.mkdir()
         self.log_path = folder / "log"
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("BLITD_")}
+        inherited = {name: value for name, value in os.environ.items()
+                     if not name.startswith("BLITD_") or name in RENDERER_SETTINGS}
         defaults = {"BLITD_PORT": 0, "BLITD_WORKERS": 1, "BLITD_DATA": self.data, "BLITD_ASSETS": self.assets}
         # However slow the machine, no deadline passes and no worker is replaced unless a test asks for it.
         defaults.update(BLITD_TIMEOUT=TIMEOUT, BLITD_STALL_TIMEOUT=TIMEOUT, BLITD_RECYCLE_AFTER=1_000_000)
