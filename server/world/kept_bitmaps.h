@@ -19,4 +19,4 @@ bool bitmap_fits(const FrameContext *context, const Image *image, size_t size, P
 
 // Hands a KeptBitmap from malloc() to the cache. It is freed if it has no texels, or does not fit.
 bool bitmap_keep(FrameContext *context, const Bitmap *bitmap, KeptBitmap *kept);
-void kept_bitmap_free(void *kept);
+void kept_bitmap_free(void *value);

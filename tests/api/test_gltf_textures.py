@@ -111,12 +111,31 @@ def test_mipmaps_average_light_and_alpha(render, size):
     assert np.abs(render(flat_view(model, size=4)).astype(int) - [188, 188, 77, 153]).max() <= 1
 
 
-def test_a_damaged_image_among_several_is_named(server):
+def test_a_model_looks_the_same_while_its_images_are_decoded_as_afterwards(start_server):
+    model = Gltf()
+    color, normals = (model.texture(np.random.default_rng(seed).integers(0, 256, (300, 200, 3)))
+                      for seed in range(2))
+    material = model.add("materials", pbrMetallicRoughness={"baseColorTexture": color}, normalTexture=normals)
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
+    alone = {**flat_view(model, size=64), "environment": {"preset": "studio"}}
+    also_in_a_picture = {**alone, "background": {"image": {"scene": alone}}}
+    for scene in (alone, also_in_a_picture):
+        server = start_server()
+        first, second = server.render(scene), server.render(scene)
+        assert first[..., :3].std() > 20
+        assert np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("route", ["render", "validate"])
+@pytest.mark.parametrize("kept_bytes", [20, 45], ids=["no size", "no pixels"])
+def test_a_damaged_image_among_several_is_named(server, route, kept_bytes):
     model = Gltf()
     textures = [model.texture([[[index, 0, 0]]]) for index in range(5)]
-    model.json["images"][2]["bufferView"] = model.view(encode([[[1, 2, 3]]])[:45])
+    model.json["images"][2]["bufferView"] = model.view(encode([[[1, 2, 3]]])[:kept_bytes])
     pbr = {"baseColorTexture": textures[0], "metallicRoughnessTexture": textures[1]}
     material = model.add("materials", pbrMetallicRoughness=pbr, normalTexture=textures[2],
                          occlusionTexture=textures[3], emissiveTexture=textures[4], emissiveFactor=[1, 1, 1])
     model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
-    assert "/images/2: the PNG cannot be read" in server.errors(flat_view(model))["/objects/0/model"]
+    for _ in range(2):  # nothing of the failure is kept
+        errors = server.post(f"/v1/{route}", flat_view(model)).errors()
+        assert "/images/2: the PNG cannot be read" in errors["/objects/0/model"]

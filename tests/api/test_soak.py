@@ -16,6 +16,7 @@ import pytest
 
 from support import processes, wait_until
 from support.client import multipart
+from support.gltf import UVS, Gltf
 from support.pictures import data_uri, encode
 from support.scenes import SMALL, triangle_model
 
@@ -27,6 +28,19 @@ BOX = {"shape": "box", "name": "box", "material": {"type": "lambert"}}
 STL = b"solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n" \
       b"endloop\nendfacet\nendsolid s\n"
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><circle cx="4" cy="4" r="3"/></svg>'
+
+
+def textured_model():
+    """Its images are decoded on threads of their own."""
+    model = Gltf()
+    color, normals, glow = (model.texture(np.random.default_rng(seed).integers(0, 256, (64, 64, 3)))
+                            for seed in range(3))
+    material = model.add("materials", pbrMetallicRoughness={"baseColorTexture": color}, normalTexture=normals,
+                         emissiveTexture=glow, emissiveFactor=[1, 1, 1])
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
+    return model.uri()
+
+
 # One of each feature that has a library, a thread or a temporary file of its own.
 FEATURES = [
     *({"objects": [BOX], "sequence": {"turntable": True, "frames": 2, "container": container}}
@@ -39,6 +53,10 @@ FEATURES = [
     {"objects": [BOX], "effects": [{"type": "fog_of_war", "bounds": {"min": [-2, -2], "max": [2, 2]},
                                     "resolution": 32, "viewers": [{"position": [1, 1], "radius": 1}]}]},
     {"objects": [BOX, {"shape": "plane", "scale": 2, "material": {"type": "lambert"}}], "lighting": "traced"},
+    {"objects": [{"model": textured_model()}]},
+    {"objects": [{"shape": "torus", "position": [0, 0.5, 0]},
+                 {"shape": "plane", "scale": 2, "material": {"type": "shadow_catcher"}}],
+     "environment": {"preset": "studio"}, "effects": [{"type": "outline", "glow": 4}]},
 ]
 KINDS = BASIC_KINDS + len(FEATURES)
 

@@ -1,4 +1,4 @@
-"""On llvmpipe, meshes are shaded after their samples are known. That must give the picture that drawing them gives."""
+"""On llvmpipe, meshes are shaded after their samples are known. They must look as if drawn directly."""
 import numpy as np
 import pytest
 
@@ -18,20 +18,24 @@ SPOILER = {"shape": "quad", "position": [0, -1e5, 0], "cast_shadow": False, "mat
 
 def assert_as_drawn(render, scene, most_share=0.0005):
     """Within half of the default tolerance of `blitd test`, in colours weighed by their alpha."""
-    scene = with_keys(scene, "camera", near=scene["camera"].get("near", 0.1), far=scene["camera"].get("far", 500))
-    pictures = [render(each).astype(float) for each in (scene, {**scene, "objects": [*scene["objects"], SPOILER]})]
+    scene = with_keys(scene, "camera", near=scene["camera"].get("near", 0.1), far=500)
+    spoiled = {**scene, "objects": [*scene["objects"], SPOILER]}
+    pictures = [render(each).astype(float) for each in (scene, spoiled)]
     assert np.ptp(pictures[0].reshape(-1, 4), axis=0).max() > 20, "there is nothing to see"
-    errors = difference(*(np.dstack([each[..., :3] * each[..., 3:] / 255, each[..., 3]]) for each in pictures))
-    assert (errors > 2.5).mean() <= most_share
+    weighed = (np.dstack([each[..., :3] * each[..., 3:] / 255, each[..., 3]]) for each in pictures)
+    assert (difference(*weighed) > 2.5).mean() <= most_share
 
 
 def hills(dice, side=20):
     """A model of a rolling sheet, with any of the arrays that a mesh can have."""
     x, z = (each.ravel() for each in np.meshgrid(*[np.linspace(-2, 2, side)] * 2))
-    normals = rays.unit(np.c_[-0.6 * np.cos(2 * x) * np.cos(2 * z), np.ones_like(x), 0.6 * np.sin(2 * x) * np.sin(2 * z)])
-    tangents = np.c_[rays.unit(np.cross(normals, [0, 0, 1])), dice.random.choice([-1, 1], len(x), p=[0.1, 0.9])]
+    normals = rays.unit(np.c_[-0.6 * np.cos(2 * x) * np.cos(2 * z), np.ones_like(x),
+                              0.6 * np.sin(2 * x) * np.sin(2 * z)])
+    handedness = dice.random.choice([-1, 1], len(x), p=[0.1, 0.9])
+    tangents = np.c_[rays.unit(np.cross(normals, [0, 0, 1])), handedness]
     attributes = {"POSITION": np.c_[x, 0.3 * np.sin(2 * x) * np.cos(2 * z), z], "TEXCOORD_0": np.c_[x, z] / 4,
-                  "TEXCOORD_1": np.c_[z, x], **dice.maybe(0.7, NORMAL=normals, **dice.maybe(0.5, TANGENT=tangents)),
+                  "TEXCOORD_1": np.c_[z, x],
+                  **dice.maybe(0.7, NORMAL=normals, **dice.maybe(0.5, TANGENT=tangents)),
                   **dice.maybe(0.3, COLOR_0=dice.random.random((len(x), 3)))}
     corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
     model = Gltf()
@@ -42,7 +46,8 @@ def hills(dice, side=20):
                               **dice.maybe(0.4, baseColorTexture=model.texture(blocks(), **smooth))},
         **dice.maybe(0.3, normalTexture=model.texture(blocks(2) // 4 + [96, 96, 190, 192], **smooth)),
         **dice.maybe(0.3, occlusionTexture={**model.texture(blocks(3), **smooth), "texCoord": 1}))
-    model.root(mesh=model.mesh(attributes, (corners + [0, side, 1, 1, side, side + 1]).ravel(), material=material))
+    indices = (corners + [0, side, 1, 1, side, side + 1]).ravel()
+    model.root(mesh=model.mesh(attributes, indices, material=material))
     return {"model": model.uri()}
 
 
@@ -54,12 +59,15 @@ def opaque_thing(dice):
     state = dice.pick(*[{}] * 6, {"double_sided": True}, {"depth_write": False}, {"depth_test": False},
                       {"stencil": {"ref": 1, "pass": dice.pick("replace", "increment")}},
                       {"stencil": {"ref": 1, "compare": "not_equal"}})
-    shape = {"shape": dice.pick(*mixtures.SHAPES[:-1]), "material": {"color": dice.color(), **finish, **state}}
-    copies = [{"position": dice.between([-1.5] * 3, [1.5] * 3), "scale": 0.6, "color": dice.color()} for _ in range(5)]
+    shape = {"shape": dice.pick(*mixtures.SHAPES[:-1]),
+             "material": {"color": dice.color(), **finish, **state}}
+    copies = [{"position": dice.between([-1.5] * 3, [1.5] * 3), "scale": 0.6, "color": dice.color()}
+              for _ in range(5)]
     size = dice.between(0.6, 1.8)
     return {**dice.pick(shape, shape, {**shape, "instances": copies}, hills(dice),
                         {"shape": "box", "material": {"type": "occluder"}}),
-            "position": dice.between([-2.5, 0.2, -2.5], [2.5, 1.5, 2.5]), "rotation": dice.between([-60] * 3, [60] * 3),
+            "position": dice.between([-2.5, 0.2, -2.5], [2.5, 1.5, 2.5]),
+            "rotation": dice.between([-60] * 3, [60] * 3),
             "scale": [size * dice.pick(1, 1, -1), size, size * dice.pick(1, 0.5)],
             **dice.maybe(0.15, receive_shadow=False)}
 
@@ -78,7 +86,8 @@ def opaque_scene(dice):
                          {"background": {"environment": True, **dice.maybe(0.5, blur=0.3)},
                           "environment": {"preset": "studio", "rotation": 70}})
     return view([{"shape": "torus", "position": [0, 1, 0]}, ground, *(opaque_thing(dice) for _ in range(6))],
-                dice.between([-3, 1, 4], [3, 5, 6]), (321, 237), {"tone_mapping": dice.pick("none", "neutral"), **lens},
+                dice.between([-3, 1, 4], [3, 5, 6]), (321, 237),
+                {"tone_mapping": dice.pick("none", "neutral"), **lens},
                 **{**lighting, "lighting": "raster", "lights": lighting["lights"] + lamps, **backdrop},
                 effects=dice.pick([], [], [{"type": "fog", "start": 3, "end": 20}], [{"type": "ssao"}],
                                   [{"type": "bloom"}, {"type": "tone_map"}], [fog_of_war]))
@@ -93,33 +102,39 @@ def test_random_scenes_look_as_drawn(render, seed):
 @pytest.mark.parametrize("across", [3, 8, 20])
 def test_a_frame_full_of_shiny_curves_looks_as_drawn(render, roughness, across):
     places = np.linspace(-4, 4, across)
-    copies = [{"position": [x, y, 0], "scale": 10 / across, "rotation": [40 * x, 0, 30 * y]} for x in places for y in places]
+    copies = [{"position": [x, y, 0], "scale": 10 / across, "rotation": [40 * x, 0, 30 * y]}
+              for x in places for y in places]
     objects = [{"shape": shape, "position": [0, 0, z], "instances": copies,
                 "material": {"color": "#eca", "metallic": metallic, "roughness": roughness}}
                for shape, z, metallic in (("torus", 0, 1), ("sphere", -2, 0))]
-    assert_as_drawn(render, view(objects, (0, 0, 9), (640, 480), lights=[SUN], environment={"preset": "studio"}))
+    scene = view(objects, (0, 0, 9), (640, 480), lights=[SUN], environment={"preset": "studio"})
+    assert_as_drawn(render, scene)
 
 
 def test_a_sphere_has_lamberts_shading(render):
     scene = view([matte("sphere", scale=4)], (0, 0, 6), SIZE, lights=[{**SUN, "cast_shadow": False}])
     hits = rays.trace(scene)
     light = np.maximum(hits.normal @ -rays.unit(SUN["direction"]), 0)
-    assert_pixels(render(scene), grey(light), 2, rays.away_from_edges(hits.index) & (hits.index == 0) & (light > 0.1))
+    well_lit = rays.away_from_edges(hits.index) & (hits.index == 0) & (light > 0.1)
+    assert_pixels(render(scene), grey(light), 2, well_lit)
 
 
 def test_basic_materials_share_one_program(start_server):
     server = start_server()
-    server.render(view([BALL], lights=[SUN]))
+    lights = [{**SUN, "cast_shadow": False}]  # casters have programs of their own
+    server.render(view([BALL], lights=lights))
     others = [matte("box"), {"shape": "cone", "material": {"metallic": 1, "double_sided": True}},
               {"mesh": {"positions": [0, 0, 2, 1, 0, 2, 0, 1, 2]}}]
-    assert counted(server, "programs_compiled", view([BALL, *others], lights=[SUN])) == 0
+    assert counted(server, "programs_compiled", view([BALL, *others], lights=lights)) == 0
 
 
 def test_a_moving_camera_compiles_nothing(server):
-    scene = view([BALL, matte("plane", scale=50), {"shape": "box", "material": {"texture": png_uri(blocks())}}], lights=[SUN])
+    crate = {"shape": "box", "material": {"texture": png_uri(blocks())}}
+    scene = view([BALL, matte("plane", scale=50), crate], lights=[SUN])
     server.render(scene)
     for position, target in (([0, 1, 1.2], [0, 1, 0]), ([0, 900, 1], [0, 0, 0]), ([0, 1, 9], [0, 90, 10])):
-        assert counted(server, "programs_compiled", with_keys(scene, "camera", position=position, target=target)) == 0
+        moved = with_keys(scene, "camera", position=position, target=target)
+        assert counted(server, "programs_compiled", moved) == 0
 
 
 @pytest.mark.parametrize("scale", [1e-5, 1e5])

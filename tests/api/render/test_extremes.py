@@ -9,6 +9,7 @@ from support.pictures import difference, png_uri
 from support.surfaces import catcher, in_pass, matte, view, with_keys
 
 SUN = [{"type": "ambient", "intensity": 0.2}, {"type": "directional", "direction": [-1, -2, -0.5]}]
+LAMP = {"type": "point", "position": [2, 4, 1], "intensity": 20, "cast_shadow": True}
 
 
 def test_a_catcher_just_outside_the_last_tile_under_fog(render):
@@ -42,8 +43,7 @@ def test_a_vast_floor_looks_like_a_large_one(render, kind, size):
 
 @pytest.mark.parametrize("kind", ["plane", "slab", "mesh"])
 @pytest.mark.parametrize("size", [1e4, 1e6, 1e9])
-@pytest.mark.parametrize("light", [SUN[1], {"type": "point", "position": [2, 4, 1], "intensity": 20, "cast_shadow": True}],
-                         ids=["sun", "lamp"])
+@pytest.mark.parametrize("light", [SUN[1], LAMP], ids=["sun", "lamp"])
 def test_a_box_casts_its_shadow_on_a_vast_floor(render, kind, size, light):
     box = matte("box", position=[0, 0.5, 0])
     scene = view([floor(kind, size), box], (-1, 3, 4), (160, 120), lights=[light])
