@@ -51,12 +51,13 @@ static Group *group_of(const Stage *stage, size_t index)
     return can_defer(item, &shader->whole) ? INTERN(stage->context->values, Group, &wanted.key) : NULL;
 }
 
+// Vertices that no triangle uses are listed too, so they count.
 static double triangles_in_any_view(const Geometry *geometry)
 {
     bool is_curved = geometry->is_shape && geometry->shape != SHAPE_BOX && !geometry->is_flat;
     bool follows_view = is_curved || geometry->line || geometry->height_field;
     return follows_view ? CURVED_SHAPE_TRIANGLES * (geometry->height_field ? 20 : 1)
-                        : (double)geometry->mesh->index_count / 3;
+                        : (double)MAX(geometry->mesh->index_count, geometry->mesh->vertex_count) / 3;
 }
 
 // The one with the most triangles, or NULL if none is worth it. `groups` gets each item's.
