@@ -331,7 +331,7 @@ static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffe
 {
     const Mesh *mesh = builder->mesh = buffer->mesh;
     builder->item = item;
-    builder->instance = item_instance(item, buffer, builder->view->position);
+    builder->instance = item_instance(item, buffer, builder->view->position, builder->view->position);
     builder->has_record = false;
     const vec4s *rows = builder->instance.rows;
     vec4s cofactors[3];

@@ -54,13 +54,13 @@ static const MeshBuffer *buffer_of(FrameContext *context, const Geometry *geomet
     return buffer;
 }
 
-Instance item_instance(const Item *item, const MeshBuffer *buffer, vec3s eye)
+Instance item_instance(const Item *item, const MeshBuffer *buffer, vec3s eye, vec3s origin)
 {
-    mat4s rows = glms_mat4_transpose(item->matrix);
+    bool is_in_pieces = buffer->mesh != item->geometry->mesh; // a vast item's, which lie around the eye
+    mat4s rows = glms_mat4_transpose(is_in_pieces ? glms_translate_make(eye) : item->matrix);
     for (int axis = 0; axis < 3; axis++)
-        rows.col[axis].w = (rows.col[axis].w - eye.raw[axis]) + item->remainder.raw[axis];
-    if (buffer->mesh != item->geometry->mesh)
-        rows = glms_mat4_identity(); // a vast item's pieces are in place already
+        rows.col[axis].w =
+            (rows.col[axis].w - origin.raw[axis]) + (is_in_pieces ? 0 : item->remainder.raw[axis]);
     return (Instance){.rows = {rows.col[0], rows.col[1], rows.col[2]},
                       .color = item->color,
                       .texture_offset = item->texture_offset,
@@ -68,14 +68,15 @@ Instance item_instance(const Item *item, const MeshBuffer *buffer, vec3s eye)
                       .number = (float)(item->index + 1) * (item->ignores_fog_of_war ? -1.0f : 1.0f)};
 }
 
-static void write_instances(Gpu *gpu, Arena *arena, const World *world, const MeshBuffer *const *buffers)
+void meshes_place(Gpu *gpu, Arena *arena, const World *world, const MeshBuffer *const *buffers, vec3s origin)
 {
     ItemList items = world->items;
     Instance *chunk = ARENA_NEW(arena, Instance, MIN(items.count, INSTANCES_AT_ONCE));
     for (size_t first = 0; first < items.count; first += INSTANCES_AT_ONCE) {
         size_t count = MIN(items.count - first, INSTANCES_AT_ONCE);
         for (size_t i = 0; i < count; i++)
-            chunk[i] = item_instance(&items.items[first + i], buffers[first + i], world->view.position);
+            chunk[i] =
+                item_instance(&items.items[first + i], buffers[first + i], world->view.position, origin);
         stream_write_instances(gpu, first, chunk, count);
     }
 }
@@ -96,7 +97,7 @@ const MeshBuffer *const *meshes_upload(Gpu *gpu, FrameContext *context, const Wo
         last = geometry;
     }
     stream_start(gpu, items.count, streamed.size);
-    write_instances(gpu, context->arena, world, buffers);
+    meshes_place(gpu, context->arena, world, buffers, world->view.position);
     size_t start = items.count * sizeof(Instance);
     for (size_t i = 0; i < streamed.meshes.count; i++) {
         MeshBuffer *buffer = streamed.meshes.items[i];

@@ -4,6 +4,7 @@
 
 #include "gpu/draw.h"
 #include "gpu/target.h"
+#include "render/resources/meshes.h"
 #include "render/shadow/casters.h"
 
 // Several samples for each texel catch thin legs. Round sizes let frames share their targets.
@@ -140,7 +141,15 @@ HeightField caster_heights_draw(const Stage *stage, Arena *arena, const HeightGr
                          .height = height,
                          .lean = glms_vec2_scale(LEAN_DIRECTION, shift / height)};
     View below = view_from_below(grid->floor, grid->box, grid->texel, &field), above = view_from_above(below);
-    Target *from_below = draw_depth(stage, grid, &below), *from_above = draw_depth(stage, grid, &above);
+    // Positions from the eye would round differently as it moves, and no frame's heights would be the last's.
+    World world = *stage->world;
+    world.view.position = grid->floor->origin;
+    Stage on_floor = *stage;
+    on_floor.world = &world;
+    meshes_place(gpu, arena, stage->world, stage->meshes, world.view.position);
+    Target *from_below = draw_depth(&on_floor, grid, &below),
+           *from_above = draw_depth(&on_floor, grid, &above);
+    meshes_place(gpu, arena, stage->world, stage->meshes, stage->world->view.position);
 
     Target *heights =
         target_acquire(gpu, (TargetShape){.width = field.width, .height = field.depth, .color = GL_RGBA8});
