@@ -101,7 +101,7 @@ static void trim_idle(Gpu *gpu, uint64_t round, size_t recent_budget)
     size_t idle_bytes = 0;
     for (PooledTarget **link = &gpu->targets; *link;) {
         uint64_t age = round - (*link)->last_round;
-        size_t budget = age <= RECENT_FRAMES ? recent_budget : STALE_BYTES;
+        size_t budget = age <= RECENT_FRAMES ? recent_budget : MIN(recent_budget, STALE_BYTES);
         bool is_idle = age > 0;
         idle_bytes += is_idle ? shape_bytes((*link)->target.shape) : 0;
         if (is_idle && idle_bytes > budget)
@@ -300,7 +300,7 @@ void targets_make_room(Gpu *gpu)
 
 void targets_rest(Gpu *gpu)
 {
-    trim_idle(gpu, gpu->target_round - 1, STALE_BYTES);
+    trim_idle(gpu, gpu->target_round - 1, 0);
 }
 
 void targets_free(Gpu *gpu)

@@ -25,6 +25,9 @@ static const ProductSet PRODUCT_OF_PASS[PASS_COUNT] = {
     [PASS_ANNOTATIONS] = PRODUCT(OUTPUT_IDS),
 };
 
+// A larger frame's targets would add too much to the images that are being decoded.
+#define MOST_REHEARSED_PIXELS 4.2e6
+
 // llvmpipe makes a program's machine code only at its first draw. Draws that paint nothing get that done
 // while the images are still being decoded.
 static void rehearse(const Frame *frame)
@@ -57,7 +60,8 @@ static Frame *plan_passes(Gpu *gpu, FrameContext *context, const Scene *scene, s
     if (!schedule_passes(&frame->plans, wanted, &frame->schedule))
         return NULL;
     if (has_time && gpu->is_software && gpu->programs_compiled > programs && context->will_draw &&
-        wanted == PRODUCT(OUTPUT_COLOR))
+        wanted == PRODUCT(OUTPUT_COLOR) &&
+        (double)world->view.width * world->view.height <= MOST_REHEARSED_PIXELS)
         rehearse(frame);
     return frame;
 }

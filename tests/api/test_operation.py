@@ -11,13 +11,15 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from support import processes, wait_until
 from support.client import TIMEOUT
+from support.gltf import UVS, Gltf
 from support.processes import frozen_workers, start_endless_render, wait_for_metric
-from support.scenes import ENDLESS, SMALL, triangle_model
+from support.scenes import ENDLESS, SMALL
 
 BUSY = 'blitd_workers{state="busy"}'
 
@@ -333,17 +335,35 @@ def test_a_model_on_a_12_megapixel_photo_with_effects_takes_under_600_mebibytes(
     if processes.is_sanitized(pids[0]):
         pytest.skip("a sanitizer holds freed memory back")
     Image.radial_gradient("L").resize((4000, 3000)).convert("RGB").save(server.assets / "photo.jpg")
-    Image.radial_gradient("L").resize((4096, 4096)).save(server.assets / "paint.png")
+    model = Gltf()
+    paint = model.texture(np.array(Image.radial_gradient("L").resize((4096, 4096)).convert("RGB")))
+    material = model.add("materials", pbrMetallicRoughness={"baseColorTexture": paint})
+    model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
     floor = {"shape": "plane", "scale": 9, "material": {"type": "shadow_catcher"}}
     lens = {"fx": 3200, "fy": 3200, "cx": 1999.5, "cy": 1499.5, "distortion": [-0.1, 0.02, 0, 0]}
-    box = {"shape": "box", "material": {"texture": "paint.png"}}
     scene = {"background": {"image": "photo.jpg"}, "camera": {"position": [0, 1, 3], "intrinsics": lens},
-             "objects": [{"model": "model.gltf"}, box, floor], "effects": [{"type": "fog"}, {"type": "blur"}]}
-    reply = server.post("/v1/render", scene, {"model.gltf": triangle_model()})
+             "objects": [{"model": "model.glb"}, floor], "effects": [{"type": "fog"}, {"type": "blur"}]}
+    reply = server.post("/v1/render", scene, {"model.glb": model.glb()})
     assert Image.open(io.BytesIO(reply.body)).size == (4000, 3000)
     peak = sum(processes.memory(pid, "VmHWM") for pid in pids)
     print(f"\nthe front and the worker peaked at {peak >> 20} MiB")
     assert peak < 600 << 20
+
+
+def test_a_worker_keeps_no_targets_of_an_earlier_scene(start_server):
+    server = start_server()
+    [worker] = server.worker_pids()
+    if processes.is_sanitized(worker):
+        pytest.skip("a sanitizer holds freed memory back")
+    balls = [{"position": [x, 0, z], "scale": 0.5} for x in range(-4, 5) for z in range(-4, 5)]
+    shadowed = {"objects": [{"shape": "sphere", "instances": balls}],
+                "lights": [{"type": "directional", "direction": [1, -0.3, 0]}]}
+    server.render({**shadowed, "output": {"width": 64, "height": 64}})
+    before = processes.memory(worker, "VmRSS")
+    for _ in range(3):
+        server.render({**shadowed, "output": {"width": 1920, "height": 1080}})  # 63 MiB of samples
+    server.render(SMALL)
+    wait_until(lambda: processes.memory(worker, "VmRSS") < before + (25 << 20), "the worker to shrink")
 
 
 def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):

@@ -150,7 +150,9 @@ static void draw_and_resolve(const Tiling *tiling, Target *const *wholes, bool i
                 continue;
             PixelRect used = {(area.x - x) * scale, (area.y - y) * scale, area.width * scale,
                               area.height * scale};
-            if (!is_one_tile && tiling->stage->gpu->is_software)
+            // llvmpipe keeps each drawing that it had queued, and the targets in it, until as many are queued
+            // again.
+            if (tiling->stage->gpu->is_software)
                 targets_wait();
             draw_tile(tiling, used, (vec2s){{(float)x, (float)y}}, glms_vec2_fill((float)scale), is_one_tile);
             for (size_t i = 0; i < tiling->count; i++)
