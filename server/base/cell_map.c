@@ -22,11 +22,14 @@ CellMap cell_map_new(int width, int height, int side, Arena *arena)
     return (CellMap){side, columns, rows, arena_alloc(arena, (size_t)columns, (size_t)rows)};
 }
 
-void cell_map_set(CellMap *map, PixelRect rect, uint8_t level)
+void cell_map_raise(CellMap *map, PixelRect rect, uint8_t level)
 {
     PixelRect cells = cells_under(map, rect);
-    for (int y = cells.y; y < cells.y + cells.height; y++)
-        memset(row_of(map, y) + cells.x, level, (size_t)cells.width);
+    for (int y = cells.y; y < cells.y + cells.height; y++) {
+        uint8_t *row = row_of(map, y) + cells.x;
+        for (int x = 0; x < cells.width; x++)
+            row[x] = MAX(row[x], level);
+    }
 }
 
 PixelRectList cell_map_rects(const CellMap *map, uint8_t level, PixelRect within, Arena *arena)

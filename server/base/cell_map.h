@@ -15,8 +15,8 @@ typedef LIST_OF(PixelRect) PixelRectList;
 // For a picture of this many pixels. Every level is 0.
 CellMap cell_map_new(int width, int height, int side, Arena *arena);
 
-// Sets the level of each cell that a rectangle of the picture touches.
-void cell_map_set(CellMap *map, PixelRect rect, uint8_t level);
+// Each cell that a rectangle of the picture touches gets at least this level.
+void cell_map_raise(CellMap *map, PixelRect rect, uint8_t level);
 
 // The pixels of `within` whose cells have this level, as rectangles that do not overlap.
 PixelRectList cell_map_rects(const CellMap *map, uint8_t level, PixelRect within, Arena *arena);

@@ -47,6 +47,13 @@ bool plans_make(const Stage *stage, Plans *plans)
     return plans->chain && plans->color;
 }
 
+static void list_triangles(const Plans *plans, ProductSet wanted, const Made *read, Made *written)
+{
+    (void)wanted, (void)read;
+    TriangleListing listing = color_list_triangles(plans->color);
+    written[DEFERRED_TRIANGLES].data = arena_copy(plans->stage->context->arena, &listing, sizeof listing);
+}
+
 static void want_casters(const Plans *plans, ProductSet wanted, WantedPrograms *programs)
 {
     casters_want_programs(plans->stage, programs);
@@ -125,7 +132,8 @@ static void dim_ambient(const Plans *plans, ProductSet wanted, const Made *read,
 static ProductSet color_reads(const Plans *plans)
 {
     const World *world = plans->stage->world;
-    return (has_shadow_maps(world) ? PRODUCT(SHADOW_MAPS) : 0) |
+    return (color_defers(plans->color) ? PRODUCT(DEFERRED_TRIANGLES) : 0) |
+           (has_shadow_maps(world) ? PRODUCT(SHADOW_MAPS) : 0) |
            (has_contact_shadows(world) ? PRODUCT(CONTACT_SHADOWS) : 0) |
            (chain_ambient_effects(plans->chain) ? PRODUCT(AMBIENT_SHARE) : 0) |
            (plans->traced ? PRODUCT(TRACED_LIGHT) : 0) |
@@ -142,7 +150,8 @@ static void draw_color(const Plans *plans, ProductSet wanted, const Made *read, 
 {
     (void)wanted;
     written[SCENE_COLOR].target =
-        color_draw(plans->color, &(ColorInputs){.shadows = read[SHADOW_MAPS].data,
+        color_draw(plans->color, &(ColorInputs){.deferred = read[DEFERRED_TRIANGLES].data,
+                                                .shadows = read[SHADOW_MAPS].data,
                                                 .other_light = read[AMBIENT_SHARE].data,
                                                 .contact_shadows = read[CONTACT_SHADOWS].data,
                                                 .traced = read[TRACED_LIGHT].data,
@@ -173,6 +182,7 @@ static void apply_effects(const Plans *plans, ProductSet wanted, const Made *rea
 }
 
 const RenderPass render_passes[] = {
+    {.writes = PRODUCT(DEFERRED_TRIANGLES), .run = list_triangles},
     {.writes = PRODUCT(SHADOW_MAPS), .want_programs = want_casters, .run = draw_shadow_maps},
     {.writes = PRODUCT(CONTACT_SHADOWS), .want_programs = want_casters, .run = draw_contact_shadows},
     {.writes = PRODUCT(TRACED_LIGHT), .want_programs = want_points, .run = trace_light},

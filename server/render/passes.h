@@ -7,6 +7,7 @@
 #include "render/effects/chain.h"
 
 typedef enum {
+    DEFERRED_TRIANGLES,
     SHADOW_MAPS,
     CONTACT_SHADOWS,
     TRACED_LIGHT,

@@ -10,9 +10,6 @@
 #include "render/draw/unwarp.h"
 #include "render/draw/warp.h"
 
-// A packed picture is resolved in cells of this side, each by the shortest program that will do.
-enum { CELL_PIXELS = 8 };
-
 struct ColorPlan {
     Painter painter;
     Painter in_mirror;
@@ -130,6 +127,16 @@ bool color_reads_depth(const ColorPlan *plan)
     return plan->painter.effects->are_applied && items_any(plan->painter.stage->world->items, is_catcher);
 }
 
+bool color_defers(const ColorPlan *plan)
+{
+    return plan->deferred.is_deferred;
+}
+
+TriangleListing color_list_triangles(const ColorPlan *plan)
+{
+    return triangle_table_start(plan->painter.stage, plan->deferred.is_deferred, plan->deferred.layout);
+}
+
 bool color_is_finished(const ColorPlan *plan)
 {
     return plan->painter.is_packed && plan->is_last;
@@ -188,8 +195,9 @@ typedef struct {
     const ColorPlan *plan;
     Painter painter;
     const Uniforms *background;
-    const vec4s *fill;       // a colour to draw on instead of the background, or NULL
-    TriangleTable triangles; // of the deferred items
+    const vec4s *fill; // a colour to draw on instead of the background, or NULL
+    const TriangleListing *listing;
+    TriangleTable triangles; // of the deferred items, once listed
 } Drawing;
 
 static void draw_tile(const Tile *tile, const void *data)
@@ -236,17 +244,17 @@ static const Unpacking *prepare_unpacking(Drawing *drawing)
     ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
                   alone = background_unpacking(&plan->background, false, plan->is_last);
     PixelRect shadows = view_screen_rect(&world->canvas.view, drawing->painter.catchers_reach);
-    Unpacking unpacking = {
-        .has_catchers = items_any(world->items, is_catcher),
-        .holdings = cell_map_new(world->canvas.view.width, world->canvas.view.height, CELL_PIXELS, arena),
-        .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
-        .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
-                     program_get(stage->gpu, &resolve)}};
-    cell_map_set(&unpacking.holdings, shadows, HOLDS_COLORS);
-    cell_map_set(&unpacking.holdings, covered_rect(world, plan), HOLDS_COLORS);
+    Unpacking unpacking = {.has_catchers = items_any(world->items, is_catcher),
+                           .holdings = canvas_holdings(stage),
+                           .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
+                           .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
+                                        program_get(stage->gpu, &resolve)}};
     Uniforms uniforms = stage_uniforms(stage);
     uniforms_add(&uniforms, drawing->background);
-    drawing->triangles = deferred_prepare(&plan->deferred, &drawing->painter, &unpacking, &uniforms);
+    drawing->triangles =
+        deferred_prepare(&plan->deferred, &drawing->painter, drawing->listing, &unpacking, &uniforms);
+    cell_map_raise(&unpacking.holdings, shadows, HOLDS_COLORS);
+    cell_map_raise(&unpacking.holdings, covered_rect(world, plan), HOLDS_COLORS);
     unpacking.uniforms = arena_copy(arena, &uniforms, sizeof uniforms);
     return arena_copy(arena, &unpacking, sizeof unpacking);
 }
@@ -332,8 +340,10 @@ Target *color_draw(const ColorPlan *plan, const ColorInputs *inputs)
     for (size_t i = 0; i < plan->mirrors->list.count; i++)
         draw_mirror(plan, &uniforms, &plan->mirrors->list.items[i]);
 
-    Drawing drawing = {
-        .plan = plan, .painter = plan->painter, .background = background_prepare(&plan->background)};
+    Drawing drawing = {.plan = plan,
+                       .painter = plan->painter,
+                       .background = background_prepare(&plan->background),
+                       .listing = inputs->deferred};
     drawing.painter.uniforms = &uniforms;
     drawing.painter.mirrors = plan->mirrors;
     drawing.painter.contact_shadows = inputs->contact_shadows;

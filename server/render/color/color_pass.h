@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/color/painter.h"
+#include "render/color/triangle_table.h"
 #include "render/shadow/shadows.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 
 // What other passes have made for this one. Each is NULL if the frame has none.
 typedef struct {
+    const TriangleListing *deferred;
     const ShadowMaps *shadows;
     const Uniforms *other_light; // of ColorOptions.defines
     const ContactShadows *contact_shadows;
@@ -29,6 +31,10 @@ void color_want_programs(const ColorPlan *plan, WantedPrograms *wanted);
 
 const Environment *color_environment(const ColorPlan *plan); // NULL without one
 bool color_reads_depth(const ColorPlan *plan);
+
+// If it defers items, their triangles must be listed for it.
+bool color_defers(const ColorPlan *plan);
+TriangleListing color_list_triangles(const ColorPlan *plan);
 
 // Whether color_draw() gives the finished picture, as sRGB with straight alpha in RGBA8.
 bool color_is_finished(const ColorPlan *plan);

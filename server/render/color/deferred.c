@@ -133,14 +133,13 @@ void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, Wa
     programs_want(painter->stage, &plan->resolve, painter->lit_program_cost, wanted);
 }
 
-TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter, Unpacking *unpacking,
-                               Uniforms *uniforms)
+TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
+                               const TriangleListing *listing, Unpacking *unpacking, Uniforms *uniforms)
 {
     if (!plan->is_deferred)
         return (TriangleTable){0};
     const Stage *stage = painter->stage;
-    TriangleTable table = triangle_table_make(stage, plan->is_deferred, plan->layout, &unpacking->holdings,
-                                              HOLDS_TRIANGLE_NUMBERS);
+    TriangleTable table = triangle_table_finish(listing, &unpacking->holdings);
     unpacking->programs[HOLDS_TRIANGLE_NUMBERS] = program_get(stage->gpu, &plan->resolve);
     uniforms_add(uniforms, painter->uniforms);
     uniforms_add(uniforms, plan->material);

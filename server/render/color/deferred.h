@@ -23,9 +23,10 @@ DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpackin
 
 void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, WantedPrograms *wanted);
 
-// Lists the triangles, and has `unpacking` shade them. Its uniforms are to be `uniforms`, which this adds to.
-TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter, Unpacking *unpacking,
-                               Uniforms *uniforms);
+// Finishes the listing, and has `unpacking` shade its triangles. Its uniforms are to be `uniforms`, which
+// this adds to.
+TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
+                               const TriangleListing *listing, Unpacking *unpacking, Uniforms *uniforms);
 
 // Draws the numbers of a range of items, all of which are deferred.
 void deferred_draw(const Stage *stage, const TriangleTable *table, const Tile *tile, ItemRange range);

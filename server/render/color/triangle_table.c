@@ -11,6 +11,7 @@
 #include <cglm/struct.h>
 
 #include "gpu/texture.h"
+#include "render/draw/tiles.h"
 #include "render/resources/meshes.h"
 
 // GL moves a corner by up to 1/512 of a pixel, which may turn a sliver of this width over.
@@ -40,11 +41,13 @@ typedef struct {
     int patch; // the last that it belongs to, or 0
 } Corner;
 
-typedef struct {
+typedef struct TableBuilder {
+    const Stage *stage;
+    const bool *is_listed;
     const View *view;
     RecordLayout layout;
-    CellMap *cells;
-    uint8_t level;
+    CellMap holdings;
+    int *firsts;
     Buffer corners, records, scratch;
     int record_count, record_texels, value_count;
 
@@ -311,7 +314,7 @@ static void add_triangle(Builder *builder, Corner *const corners[3])
     PixelRect pixels = pixels_of(builder->view, corners);
     if (pixels.width <= 0 || pixels.height <= 0)
         return;
-    cell_map_set(builder->cells, pixels, builder->level);
+    cell_map_raise(&builder->holdings, pixels, HOLDS_TRIANGLE_NUMBERS);
     if (!builder->mesh->normals)
         give_face_normal(builder, corners);
     if (!builder->has_record || is_back != builder->is_back || !last_record_serves(builder, corners)) {
@@ -349,6 +352,18 @@ static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffe
         add_triangle(builder, (Corner *const[]){&all[index[0]], &all[index[1]], &all[index[2]]});
 }
 
+static void add_items(void *piece)
+{
+    Builder *builder = piece;
+    ItemList items = builder->stage->world->items;
+    for (size_t i = 0; i < items.count; i++) {
+        if (builder->is_listed[i] && items.items[i].is_in_view)
+            add_item(builder, &items.items[i], builder->stage->meshes[i]);
+        builder->firsts[i + 1] = (int)(builder->corners.size / sizeof(vec4s[3]));
+    }
+    buffer_free(&builder->scratch);
+}
+
 // Its height grows in steps, so that a moving camera finds its last frame's in the pool.
 static Target *upload(Gpu *gpu, Buffer *entries, int texels_each)
 {
@@ -365,26 +380,29 @@ static Target *upload(Gpu *gpu, Buffer *entries, int texels_each)
     return target;
 }
 
-TriangleTable triangle_table_make(const Stage *stage, const bool *is_listed, RecordLayout layout,
-                                  CellMap *cells, uint8_t level)
+TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout)
 {
-    ItemList items = stage->world->items;
-    Builder builder = {.view = &stage->world->canvas.view,
-                       .layout = layout,
-                       .cells = cells,
-                       .level = level,
-                       .record_texels = record_texels(layout),
-                       .value_count = value_count(layout)};
-    TriangleTable table = {.firsts = ARENA_NEW(stage->context->arena, int, items.count + 1)};
-    for (size_t i = 0; i < items.count; i++) {
-        if (is_listed[i] && items.items[i].is_in_view)
-            add_item(&builder, &items.items[i], stage->meshes[i]);
-        table.firsts[i + 1] = (int)(builder.corners.size / sizeof(vec4s[3]));
-    }
-    buffer_free(&builder.scratch);
-    table.corners = upload(stage->gpu, &builder.corners, 3);
-    table.records = upload(stage->gpu, &builder.records, builder.record_texels);
-    return table;
+    Arena *arena = stage->context->arena;
+    Builder *builder = ARENA_NEW(arena, Builder, 1);
+    *builder = (Builder){.stage = stage,
+                         .is_listed = is_listed,
+                         .view = &stage->world->canvas.view,
+                         .layout = layout,
+                         .holdings = canvas_holdings(stage),
+                         .firsts = ARENA_NEW(arena, int, stage->world->items.count + 1),
+                         .record_texels = record_texels(layout),
+                         .value_count = value_count(layout)};
+    return (TriangleListing){builder, parallel_start(add_items, builder, 1, sizeof *builder, 1)};
+}
+
+TriangleTable triangle_table_finish(const TriangleListing *listing, CellMap *holdings)
+{
+    parallel_finish(listing->pile);
+    Builder *builder = listing->builder;
+    *holdings = builder->holdings;
+    return (TriangleTable){.corners = upload(builder->stage->gpu, &builder->corners, 3),
+                           .records = upload(builder->stage->gpu, &builder->records, builder->record_texels),
+                           .firsts = builder->firsts};
 }
 
 void triangle_table_release(const TriangleTable *table)

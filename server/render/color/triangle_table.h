@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/cell_map.h"
+#include "base/parallel.h"
 #include "gpu/target.h"
 #include "render/draw/stage.h"
 
@@ -22,8 +23,16 @@ enum { RECORDS_A_ROW = 256 };
 
 const char *record_defines(RecordLayout layout, Arena *arena);
 
-// Of the items for which `is_listed` is true. Where they may show, `cells` gets the level `level`.
-TriangleTable triangle_table_make(const Stage *stage, const bool *is_listed, RecordLayout layout,
-                                  CellMap *cells, uint8_t level);
+// A table that another thread is making, while this one sets up the shadows.
+typedef struct {
+    struct TableBuilder *builder;
+    Pile *pile;
+} TriangleListing;
+
+// Of the items for which `is_listed` is true. It must be finished.
+TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout);
+
+// `holdings` gets the canvas's cells, with HOLDS_TRIANGLE_NUMBERS where those items may show.
+TriangleTable triangle_table_finish(const TriangleListing *listing, CellMap *holdings);
 
 void triangle_table_release(const TriangleTable *table);

@@ -10,6 +10,9 @@
 #define TILE_SAMPLES (2200000 * 4)
 #define TILE_SIDE 8192
 
+// A packed picture is resolved in cells of this side, each by the shortest program that will do.
+enum { CELL_PIXELS = 8 };
+
 typedef struct {
     const Stage *stage;
     const CanvasPicture *picture;
@@ -23,6 +26,12 @@ const char *canvas_resolve_defines(const Stage *stage, bool is_antialiased)
     const Canvas *canvas = &stage->world->canvas;
     return arena_printf(stage->context->arena, "#define SAMPLES %d\n#define SCALE %d\n",
                         is_antialiased ? canvas->samples : 1, is_antialiased ? canvas->supersampling : 1);
+}
+
+CellMap canvas_holdings(const Stage *stage)
+{
+    const View *canvas = &stage->world->canvas.view;
+    return cell_map_new(canvas->width, canvas->height, CELL_PIXELS, stage->context->arena);
 }
 
 static PixelRect rect_of(const Target *target)

@@ -49,3 +49,6 @@ void canvas_draw(const Stage *stage, const CanvasPicture *picture, Target **resu
 
 // For a program that includes shaders/surface/resolve.glsl.
 const char *canvas_resolve_defines(const Stage *stage, bool is_antialiased);
+
+// For Unpacking.holdings, with HOLDS_NOTHING everywhere.
+CellMap canvas_holdings(const Stage *stage);
