@@ -1,7 +1,6 @@
 // A level for each square cell of a picture, such as how much work its pixels need.
 #pragma once
 
-#include "base/arena.h"
 #include "base/pixel_rect.h"
 
 typedef struct {
@@ -9,8 +8,6 @@ typedef struct {
     int columns, rows;
     uint8_t *levels;
 } CellMap;
-
-typedef LIST_OF(PixelRect) PixelRectList;
 
 // For a picture of this many pixels. Every level is 0.
 CellMap cell_map_new(int width, int height, int side, Arena *arena);

@@ -1,9 +1,13 @@
 // Rectangles of whole pixels. An empty one is 0 wide.
 #pragma once
 
+#include "base/arena.h"
+
 typedef struct {
     int x, y, width, height;
 } PixelRect;
+
+typedef LIST_OF(PixelRect) PixelRectList;
 
 double pixel_rect_area(PixelRect rect);
 PixelRect pixel_rect_union(PixelRect a, PixelRect b);

@@ -161,7 +161,7 @@ bool device_open(Gpu *gpu, const char *wanted, bool require_gpu, Problem *proble
 {
     Candidates candidates = find_candidates();
     const char *fault = "EGL lists none";
-    bool any_opened = false;
+    bool any_opened = false, gpu_opened = false;
     for (int i = 0; i < candidates.count; i++) {
         const char *candidate_fault = open_candidate(gpu, candidates.items[i]);
         if (candidate_fault) {
@@ -175,14 +175,18 @@ bool device_open(Gpu *gpu, const char *wanted, bool require_gpu, Problem *proble
             return true;
         }
         any_opened = true;
+        gpu_opened |= !gpu->is_software;
         device_close(gpu);
     }
-    if (require_gpu)
+    bool wants_software = wanted && strcmp(wanted, "software") == 0;
+    if (require_gpu && !gpu_opened)
         return problem_fail(problem, STATUS_UNAVAILABLE, "--require-gpu is set and no GPU was found: %s",
                             GPU_HINT);
-    if (any_opened && wanted && strcmp(wanted, "software") != 0)
-        return problem_fail(problem, STATUS_UNAVAILABLE, "no device matches \"%s\"; `blitd info` lists them",
-                            wanted);
+    if (any_opened && wants_software && !require_gpu)
+        return problem_fail(problem, STATUS_UNAVAILABLE, "no software renderer: %s", MESA_HINT);
+    if (any_opened)
+        return problem_fail(problem, STATUS_UNAVAILABLE, "no %s matches \"%s\"; `blitd info` lists them",
+                            require_gpu ? "GPU" : "device", wanted);
     return problem_fail(problem, STATUS_UNAVAILABLE, "no usable EGL device (%s): %s", fault, MESA_HINT);
 }
 

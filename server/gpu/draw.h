@@ -1,7 +1,7 @@
 // Draws into the bound target.
 #pragma once
 
-#include "base/cell_map.h"
+#include "base/pixel_rect.h"
 #include "gpu/mesh_buffer.h"
 #include "gpu/pipeline.h"
 #include "gpu/uniforms.h"

@@ -28,7 +28,7 @@ Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
     PFNGLCLIPCONTROLEXTPROC clip_control = (void *)eglGetProcAddress("glClipControlEXT");
     clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     glGenVertexArrays(1, &gpu->vertex_array);
-    glGenBuffers(1, &gpu->stream_buffer);
+    glGenBuffers(1, &gpu->stream.buffer);
     glGenFramebuffers(1, &gpu->joint_framebuffer);
     glDisable(GL_DITHER);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -45,7 +45,7 @@ void gpu_close(Gpu *gpu)
     targets_free(gpu);
     glDeleteSamplers(sizeof gpu->samplers / sizeof(GLuint), (GLuint *)gpu->samplers);
     glDeleteVertexArrays(1, &gpu->vertex_array);
-    glDeleteBuffers(1, &gpu->stream_buffer);
+    glDeleteBuffers(1, &gpu->stream.buffer);
     glDeleteFramebuffers(1, &gpu->joint_framebuffer);
     device_close(gpu);
     problem_free(&gpu->faults);

@@ -10,6 +10,12 @@
 #include "base/cache.h"
 #include "base/problem.h"
 
+// A vertex buffer for what lasts one frame: see mesh_buffer.h.
+typedef struct {
+    GLuint buffer;
+    size_t size;
+} Stream;
+
 typedef struct Gpu {
     const char *renderer_name;
     bool is_software;
@@ -23,8 +29,8 @@ typedef struct Gpu {
     struct PooledTarget *targets;
     uint64_t target_round;
     GLuint samplers[2][108]; // plain and comparing, for each Sampler
-    GLuint vertex_array, stream_buffer, joint_framebuffer;
-    size_t stream_size;
+    GLuint vertex_array, joint_framebuffer;
+    Stream stream;
     uint64_t programs_compiled, targets_created;
     void *display, *context;
 } Gpu;

@@ -65,9 +65,9 @@ void mesh_buffer_delete(GLuint buffer)
 void stream_start(Gpu *gpu, size_t instance_count, size_t mesh_bytes)
 {
     size_t size = instance_count * sizeof(Instance) + mesh_bytes, roomy = MAX(size + size / 2, MIB);
-    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream_buffer);
-    if (size >= gpu->stream_size || gpu->stream_size > 16 * roomy) {
-        gpu->stream_size = roomy;
+    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream.buffer);
+    if (size >= gpu->stream.size || gpu->stream.size > 16 * roomy) {
+        gpu->stream.size = roomy;
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)roomy, NULL, GL_DYNAMIC_DRAW);
     }
     glBindVertexArray(gpu->vertex_array);
@@ -81,16 +81,30 @@ void stream_start(Gpu *gpu, size_t instance_count, size_t mesh_bytes)
 
 void stream_write_instances(const Gpu *gpu, size_t first, const Instance *instances, size_t count)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream.buffer);
     glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)(first * sizeof *instances),
                     (GLsizeiptr)(count * sizeof *instances), instances);
 }
 
 MeshBuffer stream_write_mesh(const Gpu *gpu, const Mesh *mesh, size_t start)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream_buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, gpu->stream.buffer);
     write_mesh(mesh, start);
-    return (MeshBuffer){mesh, gpu->stream_buffer, start};
+    return (MeshBuffer){mesh, gpu->stream.buffer, start};
+}
+
+Stream stream_set_aside(Gpu *gpu)
+{
+    Stream outer = gpu->stream;
+    gpu->stream = (Stream){0};
+    glGenBuffers(1, &gpu->stream.buffer);
+    return outer;
+}
+
+void stream_take_back(Gpu *gpu, Stream outer)
+{
+    glDeleteBuffers(1, &gpu->stream.buffer);
+    gpu->stream = outer;
 }
 
 size_t mesh_buffer_bind(const Gpu *gpu, const MeshBuffer *mesh, size_t first_instance)
@@ -110,7 +124,7 @@ size_t mesh_buffer_bind(const Gpu *gpu, const MeshBuffer *mesh, size_t first_ins
         offset += array_size(mesh->mesh, array);
     }
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffer);
-    glBindVertexBuffer(INSTANCE_BINDING, gpu->stream_buffer, (GLintptr)(first_instance * sizeof(Instance)),
+    glBindVertexBuffer(INSTANCE_BINDING, gpu->stream.buffer, (GLintptr)(first_instance * sizeof(Instance)),
                        sizeof(Instance));
     return offset;
 }

@@ -31,5 +31,9 @@ void stream_start(Gpu *gpu, size_t instance_count, size_t mesh_bytes);
 void stream_write_instances(const Gpu *gpu, size_t first, const Instance *instances, size_t count);
 MeshBuffer stream_write_mesh(const Gpu *gpu, const Mesh *mesh, size_t start);
 
+// Between these two, a frame within a frame has a stream of its own.
+Stream stream_set_aside(Gpu *gpu);
+void stream_take_back(Gpu *gpu, Stream outer);
+
 // Points the vertex array at a mesh and at the stream's instances, and returns the offset of the indices.
 size_t mesh_buffer_bind(const Gpu *gpu, const MeshBuffer *mesh, size_t first_instance);

@@ -174,6 +174,8 @@ static Program *compile(const Gpu *gpu, const ProgramSource *source, Buffer *log
     if (!forwarded.numbers)
         return plain;
     Program *faster = build(source, forwarded, log);
+    if (!faster)
+        return plain;
     release_program(plain);
     return faster;
 }

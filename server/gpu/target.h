@@ -55,6 +55,6 @@ void targets_wait(void);
 
 // Takes back all targets, and frees the longest unused of those that the frame did not need.
 void targets_end_frame(Gpu *gpu);
-void targets_rest(Gpu *gpu);      // frees all but the last frame's, and a few small ones
+void targets_rest(Gpu *gpu);      // frees all but the last frame's
 void targets_make_room(Gpu *gpu); // frees the large ones that are not in use
 void targets_free(Gpu *gpu);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gpu/mesh_buffer.h"
 #include "render/frame.h"
 #include "render/resources/textures.h"
 #include "world/model_images.h"
@@ -21,6 +22,7 @@ typedef struct {
     Arena arena;
     Interner values;
     Frame *frame;
+    Stream outer_stream;
 } InnerFrame;
 
 // The renderer reports some errors at fixed places, such as "/objects".
@@ -36,6 +38,7 @@ static void end_scene(void *planned)
 {
     InnerFrame *inner = planned;
     inner->family->context->effect_passes += inner->context.effect_passes;
+    stream_take_back(inner->family->gpu, inner->outer_stream);
     interner_free(&inner->values);
     arena_free(&inner->arena);
 }
@@ -47,7 +50,8 @@ static void *plan_scene(void *renderer, const Scene *scene, vec2s *size)
     if (!model_images_finish(family->context, texture_take_texels))
         return NULL;
     InnerFrame *inner = ARENA_NEW(family->context->arena, InnerFrame, 1);
-    *inner = (InnerFrame){.family = family, .context = *family->context};
+    *inner = (InnerFrame){
+        .family = family, .context = *family->context, .outer_stream = stream_set_aside(family->gpu)};
     inner->context.arena = &inner->arena;
     inner->context.values = &inner->values;
     inner->context.effect_passes = 0;

@@ -1,9 +1,8 @@
 #include "render/labels.h"
 
 #include "render/draw/geometry_pass.h"
+#include "render/readback.h"
 #include "world/labels.h"
-
-enum { ROWS_AT_ONCE = 16 };
 
 static bool hide_occluded(const Stage *stage)
 {
@@ -15,18 +14,10 @@ static bool hide_occluded(const Stage *stage)
     Target *pictures[GEOMETRY_KINDS];
     geometry_draw(stage, &request, pictures);
 
-    const View *view = &stage->world->view;
     Arena scratch = {0};
-    float *depth = ARENA_NEW(&scratch, float, (size_t)view->width * view->height);
-    vec4s *rows = ARENA_NEW(&scratch, vec4s, (size_t)view->width * ROWS_AT_ONCE);
-    for (int first = 0; first < view->height; first += ROWS_AT_ONCE) {
-        int count = MIN(view->height - first, ROWS_AT_ONCE);
-        target_read(pictures[GEOMETRY_DEPTH], first, count, GL_FLOAT, rows);
-        for (int i = 0; i < count * view->width; i++)
-            depth[(size_t)first * view->width + i] = rows[i].x;
-    }
+    FloatImage depth = read_depth(pictures[GEOMETRY_DEPTH], &scratch);
     target_release(pictures[GEOMETRY_DEPTH]);
-    labels_hide_occluded(stage->world->labels, view, depth);
+    labels_hide_occluded(stage->world->labels, &stage->world->view, depth.values);
     arena_free(&scratch);
     return gpu_check(stage->gpu, stage->context->problem);
 }

@@ -50,6 +50,16 @@ vec3s item_flat_normal(const Item *item)
     return glms_vec3_normalize(glms_vec3_cross(glms_vec3_normalize(glms_vec3(axes[0])), across));
 }
 
+bool item_is_glass(const Item *item)
+{
+    return item->material->is_glass;
+}
+
+bool item_is_catcher(const Item *item)
+{
+    return item->material->is_catcher;
+}
+
 bool item_shows_shadows(const Item *item)
 {
     const ItemMaterial *material = item->material;

@@ -56,6 +56,9 @@ float item_reach(const Item *item, vec3s direction);
 // Of an item whose geometry is flat, to either side.
 vec3s item_flat_normal(const Item *item);
 
+bool item_is_glass(const Item *item);
+bool item_is_catcher(const Item *item);
+
 // Whether shadows can be seen on it, wherever the camera is.
 bool item_shows_shadows(const Item *item);
 

@@ -3,7 +3,7 @@
 
 Pixel pixel_of(Point point)
 {
-    g_overshoot = v_position - v_covered_position.xyz / v_covered_position.w;
+    g_overshoot = point.overshoot;
     g_takes_fog_of_war = point.takes_fog_of_war;
     Pixel pixel = Pixel(canvas_pixel() / u_resolution, u_eye + point.position, dot(point.position, u_forward), false);
     // At a horizon, a multisampled pixel's centre can miss the plane, which puts it behind the camera.

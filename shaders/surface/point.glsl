@@ -16,6 +16,7 @@ uniform vec4 u_viewer;
 struct Point {
     vec3 position;           // in the world, relative to the eye
     vec3 along_x, along_y;   // how far that moves from one pixel to the next
+    vec3 overshoot;          // how far it is past its triangle, where that misses the pixel's centre
     vec3 normal;             // of the mesh, on the side that is seen
     float curvature;         // the square of how far that turns across a pixel
     vec3 view;               // toward the viewer
@@ -41,7 +42,8 @@ vec3 mesh_normal(Point point)
 
 Point surface_point()
 {
-    Point point = Point(v_position, dFdx(v_position), dFdy(v_position), vec3(0.0), 0.0,
+    Point point = Point(v_position, dFdx(v_position), dFdy(v_position),
+                        v_position - v_covered_position.xyz / v_covered_position.w, vec3(0.0), 0.0,
                         normalize(u_viewer.xyz - v_position * u_viewer.w), 1.0, vec4(0.0),
                         vec2[4](vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0)), v_item.xy, v_item_color, vec4(1.0), 1.0,
                         v_item.z, abs(v_item.w) - 1.0, v_item.w > 0.0, g_is_hidden);

@@ -196,3 +196,13 @@ def test_an_svg_that_takes_too_long_is_refused_or_cut_off(start_server):
     for content in doubling + '<g id="g40"/>', noise + '<rect width="4" height="2" filter="url(#f)"/>':
         slow = scene("background", "file", output={"width": 1000})
         assert server.post("/v1/render", slow, {"file": svg(content)}).status in (422, 504)
+
+
+@pytest.mark.parametrize("place", ["overlay", "mask", "label", "background"])
+def test_an_inner_scene_leaves_the_outer_objects_in_place(render, place):
+    inner = {"output": SIZE, "objects": [{"mesh": {"positions": [0, 0, 0, 1, 0, 0, 0, 0.1, 0]}}]}
+    outer = {"output": SIZE, "camera": FRONT, "objects": [
+        {"shape": "box", "position": [0.6, 0.2, 0], "scale": 0.4, "material": {"color": "red"}}]}
+    as_file = render({**outer, **PLACES[place](png_uri(render(inner)))})
+    for _ in ("new", "kept"):
+        assert difference(render({**outer, **PLACES[place]({"scene": inner})}), as_file).max() <= 1

@@ -115,13 +115,13 @@ void background_draw_foreground(const BackgroundPlan *plan, const Uniforms *prep
     draw_fullscreen_blended(stage->gpu, program_get(stage->gpu, &adding), &uniforms, BLENDING_SUM);
 }
 
-ProgramSource background_unpacking(const BackgroundPlan *plan, bool has_surfaces, bool to_output)
+ProgramSource background_unpacking(const BackgroundPlan *plan, Unpacked unpacked, bool to_output)
 {
-    bool has_catchers = !bounds_is_empty(catcher_bounds(plan->stage->world->items));
+    bool has_surfaces = unpacked != UNPACKS_NOTHING;
     ProgramSource source = plan->source;
     source.defines = arena_printf(
         plan->stage->context->arena, "%s%s%s%s%s", source.defines,
         has_surfaces ? canvas_resolve_defines(plan->stage, true) : "", has_surfaces ? "#define PACKED\n" : "",
-        has_surfaces && has_catchers ? "#define CATCHERS\n" : "", to_output ? "#define TO_OUTPUT\n" : "");
+        unpacked == UNPACKS_CATCHERS ? "#define CATCHERS\n" : "", to_output ? "#define TO_OUTPUT\n" : "");
     return source;
 }

@@ -26,5 +26,8 @@ void background_draw(const BackgroundPlan *plan, const Uniforms *prepared, const
 // Lays the photo over the picture of the output, where its foreground matte says so.
 void background_draw_foreground(const BackgroundPlan *plan, const Uniforms *prepared, const Target *picture);
 
-// The program that finishes a packed picture, with or without the surfaces; `to_output` encodes it as well.
-ProgramSource background_unpacking(const BackgroundPlan *plan, bool has_surfaces, bool to_output);
+// What a packed picture lays over the background. Catchers come with the surfaces.
+typedef enum { UNPACKS_NOTHING, UNPACKS_SURFACES, UNPACKS_CATCHERS } Unpacked;
+
+// The program that finishes a packed picture; `to_output` encodes it as well.
+ProgramSource background_unpacking(const BackgroundPlan *plan, Unpacked unpacked, bool to_output);

@@ -15,21 +15,12 @@ struct ColorPlan {
     Painter in_mirror;
     const Mirrors *mirrors;
     BackgroundPlan background;
+    ProgramSource resolve; // of packed tiles
     DeferredPlan deferred;
     DecalAtlas decal_atlas;
     const Environment *environment;
-    bool is_last;
+    bool has_catchers, is_last;
 };
-
-static bool is_catcher(const Item *item)
-{
-    return item->material->is_catcher;
-}
-
-static bool is_glass(const Item *item)
-{
-    return item->material->is_glass;
-}
 
 static bool tints_or_adds(const Item *item)
 {
@@ -53,8 +44,8 @@ static bool can_pack(const World *world, const SurfaceEffects *effects)
 {
     ItemList items = world->items;
     for (size_t i = 0; i < items.count; i++)
-        if (is_catcher(&items.items[i]) &&
-            (effects->are_applied || (i + 1 < items.count && !is_catcher(&items.items[i + 1]))))
+        if (item_is_catcher(&items.items[i]) &&
+            (effects->are_applied || (i + 1 < items.count && !item_is_catcher(&items.items[i + 1]))))
             return false;
     return !world->canvas.warp && !world->background.foreground && !items_any(items, reads_what_is_behind);
 }
@@ -103,14 +94,16 @@ ColorPlan *color_plan(const Stage *stage, const ColorOptions *options)
         .is_packed = could_pack && can_pack(world, options->effects),
         .could_pack = could_pack,
         .keeps_bright_light = !options->is_last && may_be_bright(world),
-        .has_glass = items_any(world->items, is_glass),
+        .has_glass = items_any(world->items, item_is_glass),
     };
-    ProgramSource unpacking = background_unpacking(&plan->background, true, plan->is_last);
+    plan->has_catchers = items_any(world->items, item_is_catcher);
+    plan->resolve = background_unpacking(
+        &plan->background, plan->has_catchers ? UNPACKS_CATCHERS : UNPACKS_SURFACES, plan->is_last);
     Painter deferring = plan->painter;
     for (int receives = 0; deferring.is_packed && receives < 2; receives++)
         deferring.light_defines[receives] = lights_defines(
             world, (LightUse){receives && options->has_shadow_maps, true}, defines, context->arena);
-    plan->deferred = deferred_plan(&deferring, &unpacking);
+    plan->deferred = deferred_plan(&deferring, &plan->resolve);
     plan->in_mirror = mirror_painter(plan->painter);
     plan->mirrors = mirrors_find(stage);
     return plan->mirrors ? plan : NULL;
@@ -124,7 +117,7 @@ const Environment *color_environment(const ColorPlan *plan)
 // Fog treats a catcher's shadow as part of what is behind it.
 bool color_reads_depth(const ColorPlan *plan)
 {
-    return plan->painter.effects->are_applied && items_any(plan->painter.stage->world->items, is_catcher);
+    return plan->painter.effects->are_applied && plan->has_catchers;
 }
 
 bool color_defers(const ColorPlan *plan)
@@ -149,7 +142,7 @@ static RunKind run_kind(const ColorPlan *plan, ItemList items, size_t index)
     const Item *item = &items.items[index];
     if (plan->deferred.is_deferred && plan->deferred.is_deferred[index])
         return RUN_OF_DEFERRED;
-    return is_catcher(item)            ? RUN_OF_CATCHERS
+    return item_is_catcher(item)       ? RUN_OF_CATCHERS
            : item_is_see_through(item) ? RUN_OF_SEE_THROUGH
                                        : RUN_OF_SURFACES;
 }
@@ -229,7 +222,7 @@ static PixelRect covered_rect(const World *world, const ColorPlan *plan)
     PixelRect covered = {0};
     for (size_t i = 0;
          i < world->items.count && pixel_rect_area(covered) < (double)view->width * view->height; i++)
-        if (world->items.items[i].is_in_view && !is_catcher(&world->items.items[i]) &&
+        if (world->items.items[i].is_in_view && !item_is_catcher(&world->items.items[i]) &&
             !(plan && run_kind(plan, world->items, i) == RUN_OF_DEFERRED))
             covered = pixel_rect_union(covered, view_screen_rect(view, world->items.items[i].bounds));
     return covered;
@@ -241,14 +234,12 @@ static const Unpacking *prepare_unpacking(Drawing *drawing)
     const Stage *stage = drawing->painter.stage;
     const World *world = stage->world;
     Arena *arena = stage->context->arena;
-    ProgramSource resolve = background_unpacking(&plan->background, true, plan->is_last),
-                  alone = background_unpacking(&plan->background, false, plan->is_last);
+    ProgramSource alone = background_unpacking(&plan->background, UNPACKS_NOTHING, plan->is_last);
     PixelRect shadows = view_screen_rect(&world->canvas.view, drawing->painter.catchers_reach);
-    Unpacking unpacking = {.has_catchers = items_any(world->items, is_catcher),
-                           .holdings = canvas_holdings(stage),
+    Unpacking unpacking = {.has_catchers = plan->has_catchers,
                            .covered = pixel_rect_union(covered_rect(world, NULL), shadows),
                            .programs = {world->background.is_nothing ? NULL : program_get(stage->gpu, &alone),
-                                        program_get(stage->gpu, &resolve)}};
+                                        program_get(stage->gpu, &plan->resolve)}};
     Uniforms uniforms = stage_uniforms(stage);
     uniforms_add(&uniforms, drawing->background);
     drawing->triangles =
@@ -277,15 +268,17 @@ static Target *draw_canvas(Drawing *drawing)
 }
 
 // The lens bends the objects and not the background, so they are drawn on nothing and then laid over it.
-// Alpha cannot say what a tinting surface lets through, but the difference from drawing on white can.
+// Alpha cannot say what a tinting surface lets through, but the difference from drawing on white can. Glass
+// takes transparency for a white page, so over an opaque background it is first drawn on black.
 static Target *draw_distorted(Drawing drawing, Target *unwarped_depth)
 {
     const Stage *stage = drawing.painter.stage;
     const World *world = stage->world;
-    drawing.fill = &(vec4s){{0, 0, 0, 0}};
+    bool is_on_black = drawing.painter.has_glass && world->background.is_opaque;
+    drawing.fill = &(vec4s){{0, 0, 0, is_on_black}};
     Target *objects = draw_canvas(&drawing);
     drawing.fill = &(vec4s){{1, 1, 1, 1}};
-    Target *on_white = items_any(world->items, tints_or_adds) ? draw_canvas(&drawing) : NULL;
+    Target *on_white = is_on_black || items_any(world->items, tints_or_adds) ? draw_canvas(&drawing) : NULL;
     target_release(unwarped_depth); // before the output adds to a large frame's peak
 
     Target *output = target_acquire(

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct ColorPlan ColorPlan;
 
-// Loads the environment and notes the programs. NULL, with the reason in the context's problem, on failure.
+// Loads the environment. NULL, with the reason in the context's problem, on failure.
 ColorPlan *color_plan(const Stage *stage, const ColorOptions *options);
 void color_want_programs(const ColorPlan *plan, WantedPrograms *wanted);
 

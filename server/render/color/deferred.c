@@ -2,7 +2,8 @@
 
 #include "gpu/draw.h"
 
-// Fewer triangles are large ones, which gain nothing. More would take too much memory to list.
+// Fewer triangles are large ones, which gain nothing. More would take too much memory to list, and
+// their numbers would not fit in a sample.
 enum { LEAST_TRIANGLES = 400, MOST_TRIANGLES = 250000 };
 // What a curved shape counts for, whatever detail the view gives it.
 enum { CURVED_SHAPE_TRIANGLES = 500 };
@@ -22,8 +23,9 @@ typedef struct {
         const MaterialShader *shader; // NULL: those with basic materials
     } key;
     size_t first_item;
-    uint32_t switches; // of any of them
-    double triangles;
+    uint32_t switches;        // of any of them
+    double triangles;         // roughly, in any view
+    size_t triangles_in_view; // exactly, in this one
 } Group;
 
 // Only a whole triangle can have a number, so nothing may cut it.
@@ -74,9 +76,12 @@ static const Group *choose_group(const Stage *stage, Group **groups)
         group->first_item = group->switches ? group->first_item : i;
         group->switches |= stage->materials[i]->whole.switches;
         group->triangles += triangles_in_any_view(items.items[i].geometry);
+        group->triangles_in_view += items.items[i].is_in_view ? stage->meshes[i]->mesh->index_count / 3 : 0;
         best = !best || group->triangles > best->triangles ? group : best;
     }
-    return best && best->triangles >= LEAST_TRIANGLES && best->triangles <= MOST_TRIANGLES ? best : NULL;
+    bool is_worth_it = best && best->triangles >= LEAST_TRIANGLES &&
+                       MAX(best->triangles, (double)best->triangles_in_view) <= MOST_TRIANGLES;
+    return is_worth_it ? best : NULL;
 }
 
 static RecordLayout layout_of(const MaterialKey *key)
@@ -136,9 +141,11 @@ void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, Wa
 TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
                                const TriangleListing *listing, Unpacking *unpacking, Uniforms *uniforms)
 {
-    if (!plan->is_deferred)
-        return (TriangleTable){0};
     const Stage *stage = painter->stage;
+    if (!plan->is_deferred) {
+        unpacking->holdings = canvas_holdings(stage);
+        return (TriangleTable){0};
+    }
     TriangleTable table = triangle_table_finish(listing, &unpacking->holdings);
     unpacking->programs[HOLDS_TRIANGLE_NUMBERS] = program_get(stage->gpu, &plan->resolve);
     uniforms_add(uniforms, painter->uniforms);

@@ -17,14 +17,14 @@ typedef struct {
     const Uniforms *material; // the values that all of those items share
 } DeferredPlan;
 
-// It depends on the scene's structure and never on the view, so a moving camera compiles nothing. `unpacking`
-// is the program that would resolve the tiles otherwise.
+// It follows the scene's structure, so a moving camera compiles nothing, unless its view gives the shapes
+// more triangles than can be listed. `unpacking` is the program that would resolve the tiles otherwise.
 DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpacking);
 
 void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, WantedPrograms *wanted);
 
-// Finishes the listing, and has `unpacking` shade its triangles. Its uniforms are to be `uniforms`, which
-// this adds to.
+// Finishes the listing, and gives `unpacking` its holdings and the program that shades them. Its uniforms are
+// to be `uniforms`, which this adds to.
 TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
                                const TriangleListing *listing, Unpacking *unpacking, Uniforms *uniforms);
 

@@ -9,8 +9,8 @@
 typedef enum {
     GEOMETRY_DEPTH,   // R32F: view depth in metres
     GEOMETRY_NORMALS, // RGBA8: the world normal as n * 0.5 + 0.5, and alpha 1
-    GEOMETRY_IDS,     // RGBA8: the id's low byte in r and high byte in g, and alpha 1
-    GEOMETRY_SHARE,   // R8: the share of the pixel that is covered, antialiased. It comes alone.
+    GEOMETRY_IDS, // RGBA8: the id's low byte in r and high byte in g, the fog of war's mark in b, and alpha 1
+    GEOMETRY_SHARE, // R8: the share of the pixel that is covered, antialiased. It comes alone.
     GEOMETRY_KINDS
 } GeometryKind;
 

@@ -15,16 +15,6 @@ static Bounds bounds_of(void *renderer, StringList names)
     return named_bounds(stage->world->items, name_set(names, stage->context->arena));
 }
 
-static bool is_glass(const Item *item)
-{
-    return item->material->is_glass;
-}
-
-static bool is_catcher(const Item *item)
-{
-    return item->material->is_catcher;
-}
-
 static double triangles_in_view(ItemList items)
 {
     double corners = 0;
@@ -80,8 +70,8 @@ EffectScene effect_scene_of(const Stage *stage)
         .triangles = triangles_in_view(world->items),
         .bounds = world->bounds,
         .most_side = stage->context->most_side,
-        .has_glass = items_any(world->items, is_glass),
-        .has_catchers = items_any(world->items, is_catcher),
+        .has_glass = items_any(world->items, item_is_glass),
+        .has_catchers = items_any(world->items, item_is_catcher),
         .has_photo = world->background.photo != NULL,
         .has_sun = sun != NULL,
         .sun_direction = sun ? sun->direction : GLMS_VEC3_ZERO,

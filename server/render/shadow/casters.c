@@ -10,7 +10,7 @@ bool item_receives_shadow(const Item *item)
     return item->is_in_view && item_shows_shadows(item);
 }
 
-// Any flat mesh is so, but leaving a smaller one out of the map would change released pictures.
+// Such a sheet would stretch the map's depth too far for small casters. A smaller flat mesh stays in the map.
 static bool is_vast_sheet(const Item *item, const View *view)
 {
     return glms_vec3_min(bounds_size(item->geometry->mesh->bounds)) == 0 &&

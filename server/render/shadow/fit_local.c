@@ -69,7 +69,7 @@ static void fit_cube(ShadowFit *fit, View map, float focal, float texels)
     map.focal = glms_vec2_fill(half);
     map.center = glms_vec2_fill(half + (float)fit->border + 1);
     map.width = map.height = 2 * (int)map.center.x;
-    // The same axes as in cube_shadow() of shadows.glsl.
+    // The same axes as in turn_to_face() of shadows.glsl.
     for (int face = 0; face < CUBE_FACES; face++) {
         float sign = face < 3 ? 1 : -1;
         map.forward = map.right = map.up = glms_vec3_zero();

@@ -156,3 +156,11 @@ def test_a_catcher_shades_what_lies_under_it(render):
     hits = rays.trace({**scene, "objects": [BALL, below]})
     floor = render(scene)[rays.away_from_edges(hits.index) & (hits.index == 1), 0]
     assert floor.min() == pytest.approx(floor.max() / 2, abs=1.5)
+
+
+def test_more_triangles_than_have_numbers_are_drawn_directly(render):
+    copies = [{"position": [0, 0, -1e-4 * i]} for i in range(490)]
+    ball = {**matte("sphere", "#f00", scale=4), "instances": copies}
+    ball["material"]["double_sided"] = True
+    scene = view([ball], (0, 0, 6), (128, 128), lights=[{"type": "ambient", "intensity": 1}])
+    assert render(scene)[64, 64].tolist() == [255, 0, 0, 255]

@@ -172,3 +172,15 @@ def test_a_frame_that_is_drawn_in_tiles(render):
                    lens={"width": SIZE[0], "height": SIZE[1]})
     scene["objects"] = [{**ball, "scale": ball["scale"] / 6} for ball in scene["objects"]]
     assert_marks_at(render(scene)[..., 3], 6 * projected(DISTORTIONS["barrel"]))
+
+
+@pytest.mark.parametrize("background", [{"color": "#203040"},
+                                        {"image": png_uri(np.full((4, 4, 4), 255) // [8, 3, 2, 1])}])
+def test_tinted_glass_shows_the_background_through_a_distorting_lens(render, background):
+    def middle(distortion):
+        glass = {"shape": "sphere", "material": {"color": "#ff8080", "transmission": 1, "roughness": 0}}
+        camera = {"position": [0, 0, 3], "intrinsics": {"fx": 90, "fy": 90, "cx": 31.5, "cy": 31.5,
+                                                        "distortion": distortion}}
+        return render({"output": {"width": 64, "height": 64}, "camera": camera, "background": background,
+                       "objects": [glass]})[24:40, 24:40]
+    assert_pixels(middle([0.001, 0, 0, 0]), middle([]), 3)
