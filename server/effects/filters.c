@@ -32,6 +32,7 @@ static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Pic
     pass->library = "gaussian";
     pass->result->is_grey = source->is_grey;
     pass->result->is_pair = source->is_pair;
+    pass->result->is_exact = source->is_exact;
     return pass;
 }
 
@@ -95,11 +96,9 @@ const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sig
     return blur(plan, shrink(plan, picture, sigma, NARROWEST_BLUR));
 }
 
-const Picture *plan_first_pair(EffectPlan *plan, const Picture *picture)
+PictureGrid plan_glow_grid(const EffectPlan *plan, float sigma)
 {
-    Picture *pair = arena_copy(plan->arena, picture, sizeof *picture);
-    pair->is_pair = true;
-    return pair;
+    return sigma >= 2 * NARROWEST_GLOW ? bordered_grid(plan, 2) : plan_grid(plan, 1);
 }
 
 const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma)

@@ -13,12 +13,12 @@ const Picture *plan_gaussian(EffectPlan *plan, const Picture *picture, float sig
 // The same for light that is added, where a coarser grid does not show.
 const Picture *plan_glow(EffectPlan *plan, const Picture *picture, float sigma);
 
+// The frame's grid, or the one of half that size to which plan_glow() would first shrink it.
+PictureGrid plan_glow_grid(const EffectPlan *plan, float sigma);
+
 // A Gaussian blur whose last pass fx_apply() does itself, with gaussian_along() of
 // effects/lib/gaussian_taps.glsl. It gets fx_blurred, fx_stride and fx_kernel.
 void plan_gaussian_in_apply(EffectPlan *plan, const Picture *picture, float sigma);
-
-// The same picture for a blur that keeps only its r and g, which takes half as long.
-const Picture *plan_first_pair(EffectPlan *plan, const Picture *picture);
 
 // On a coarser grid: the greatest r within `margin` pixels of each texel. Sizes must be multiples of the
 // picture's.

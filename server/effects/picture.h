@@ -42,6 +42,7 @@ typedef struct Picture {
     bool is_grey;     // a pass's result that keeps only r
     bool is_pair;     // one that keeps r and g
     bool is_exact;    // one that keeps 32-bit floats instead of halves
+    bool is_integer;  // an exact one of four channels, whose function gives a uvec4
     size_t index;     // among its plan's pictures
 
     StringList objects;

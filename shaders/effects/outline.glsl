@@ -1,98 +1,171 @@
-// A shape's texel is (cover, ...). How much of it is uncovered says how far the edge lies beyond it, which
-// antialiases the line. The passes are drawn only near edges, and hold zeros elsewhere.
+// The line follows the distance to the nearest seed, a pixel that the shape covers. How much of a seed is uncovered,
+// its inset, says how far the edge lies beyond it, which antialiases the line.
+//
+// A texel of the passes holds four pixels of a row, which so share their taps. A seed is one number, and the nearest
+// is the least. From the top, it has its distance along the row with its inset; a bit if it lies to the right, to settle
+// ties; a bit for an inset of 1 or more; and its mark: its object's id, or how hidden its part of the shape is.
 #include "effects/lib/picture.glsl"
 
-uniform sampler2D fx_ids, fx_shape, fx_seen, fx_nearest, fx_drawn, fx_blurred;
-uniform vec4 fx_blurred_map;
-uniform float fx_gain;
+uniform sampler2D fx_ids, fx_shape, fx_seen, fx_near, fx_blurred;
+uniform usampler2D fx_seeds, fx_nearest, fx_drawn;
+uniform vec4 fx_near_map, fx_blurred_map;
+uniform float fx_reach, fx_gain, fx_spread;
 
-const float fx_nowhere = 1000.0;
+// Steps in a pixel, which hold every inset exactly.
+const int fx_steps = fx_by_id == 1 ? 12 : 255, fx_mark_bits = fx_by_id == 1 ? 16 : 12;
+const int fx_most_mark = (1 << fx_mark_bits) - 1, fx_to_the_right = 2 << fx_mark_bits, fx_steps_at = fx_mark_bits + 2;
+const int fx_pixel = fx_steps << fx_steps_at, fx_no_seed = 200 * fx_pixel;
 
-vec4 fx_beside(sampler2D picture, vec2 uv, vec2 pixels)
+const ivec4 fx_lanes = ivec4(0, 1, 2, 3);
+
+// 0 for the background, and else one more than the id.
+float fx_id_of(vec4 bytes)
 {
-    return textureLod(picture, uv + pixels / u_resolution, 0.0);
+    return round(bytes.r * 255.0) + 256.0 * round(bytes.g * 255.0) + bytes.a;
 }
 
-float fx_id_at(vec2 uv, vec2 pixels)
+ivec4 fx_four(highp usampler2D picture, int right, int down)
 {
-    vec4 bytes = fx_beside(fx_ids, uv, pixels);
-    return round(bytes.r * 255.0) + 256.0 * round(bytes.g * 255.0) + round(bytes.a);
+    return ivec4(texel_at(picture, ivec2(gl_FragCoord.xy) + ivec2(right, down)));
 }
 
-// Where objects meet, the line lies outside the one with the higher id. r: that one's smoothed cover, or 0
-// away from borders. g: its id.
-vec4 fx_borders(vec2 uv)
+// A pixel that is no seed keeps its mark too, from -1 for the background.
+int fx_seed(bool is_there, float inset, float mark)
 {
-    float ids[9], highest = 0.0, cover = 0.0;
-    for (int i = 0; i < 9; i++) {
-        ids[i] = fx_id_at(uv, vec2(i % 3, i / 3) - 1.0);
-        highest = max(highest, ids[i]);
+    int steps = int(inset * float(fx_steps) + 0.5);
+    return is_there ? steps << fx_steps_at | int(steps >= fx_steps) << fx_mark_bits | int(mark) : fx_no_seed + int(mark) + 1;
+}
+
+uvec4 fx_find_seeds(vec2 uv)
+{
+    ivec2 first = ivec2(gl_FragCoord.xy) * ivec2(4, 1);
+    ivec4 seeds;
+#if fx_by_id
+    // Where objects meet, the line lies outside the one with the higher id, whose cover is smoothed.
+    vec3 ids[6];
+    for (int x = 0; x < 6; x++)
+        for (int y = 0; y < 3; y++)
+            ids[x][y] = fx_id_of(texel_at(fx_ids, first + ivec2(x, y) - 1));
+    for (int x = 0; x < 4; x++) {
+        vec3 rows = max(ids[x], max(ids[x + 1], ids[x + 2]));
+        vec3 highest = vec3(max(rows.x, max(rows.y, rows.z)));
+        vec3 counts = step(highest, ids[x]) + 2.0 * step(highest, ids[x + 1]) + step(highest, ids[x + 2]);
+        float cover = dot(counts, vec3(1.0, 2.0, 1.0) / 16.0);
+        seeds[x] = fx_seed(cover < 1.0, (1.0 - cover) * (4.0 / 3.0), highest.x - 1.0);
     }
-    for (int i = 0; i < 9; i++)
-        cover += ids[i] == highest ? float((i % 3 == 1 ? 2 : 1) * (i / 3 == 1 ? 2 : 1)) / 16.0 : 0.0;
-    // Half floats hold whole numbers up to 2048, so the ids are kept modulo that.
-    return vec4(cover < 1.0 ? cover : 0.0, mod(highest, 2048.0), 0.0, 0.0);
-}
-
-float fx_inset(float cover)
-{
-#if fx_by_id
-    return cover > 0.0 ? (1.0 - cover) * (4.0 / 3.0) : fx_nowhere;
 #else
-    return cover > 0.0 ? 1.0 - cover : fx_nowhere;
-#endif
-}
-
-// Of the shape's nearest texel in this row: the offset to it, its inset, its object, and 1.
-vec4 fx_rows(vec2 uv)
-{
-    vec3 nearest = vec3(0.0, fx_nowhere, 0.0);
-    float reach = ceil(max(fx_width, 1.0)), x = -reach;
-    do {
-        vec2 texel = fx_beside(fx_shape, uv, vec2(x, 0.0)).rg;
-        vec3 found = vec3(x, fx_inset(texel.r), texel.g);
-        nearest = abs(found.x) + found.y < abs(nearest.x) + nearest.y ? found : nearest;
-    } while (++x <= reach);
-    return vec4(nearest, 1.0);
-}
-
-// r: a line at least a pixel wide, to glow. g: that times how hidden its part of the shape is, or times its object's
-// id. b: the line. a: the shape itself.
-vec4 fx_line(vec2 uv)
-{
-    vec4 nearest = vec4(0.0, 0.0, fx_nowhere, 0.0); // offset, distance, object
-    float reach = ceil(max(fx_width, 1.0)), y = -reach;
-    do {
-        vec4 row = fx_beside(fx_nearest, uv, vec2(0.0, y));
-        vec4 found = vec4(row.x, y, length(vec2(row.x, y)) + row.y, row.z);
-        nearest = row.w > 0.0 && found.z < nearest.z ? found : nearest;
-    } while (++y <= reach);
-    vec4 own = textureLod(fx_shape, uv, 0.0);
-#if fx_by_id
-    bool is_nearest = mod(fx_id_at(uv, vec2(0.0)), 2048.0) == nearest.w && nearest.z < fx_nowhere;
-    float inside = own.r > 0.0 ? clamp(2.0 * own.r - 0.5, 0.0, 1.0) : float(is_nearest);
-#else
-    float inside = own.r;
-#endif
-    vec2 lines = clamp(vec2(fx_width, max(fx_width, 1.0)) + 1.0 - nearest.z, 0.0, 1.0);
-    lines = max(lines - inside, 0.0);
+    for (int x = 0; x < 4; x++) {
+        float cover = texel_at(fx_shape, first + ivec2(x, 0)).r, hidden = 0.0;
 #if fx_through_walls
-    float mark = 1.0 - min(fx_beside(fx_seen, uv, nearest.xy).r / max(fx_beside(fx_shape, uv, nearest.xy).r, 1e-3), 1.0);
-#else
-    float mark = nearest.w;
+        hidden = 1.0 - min(texel_at(fx_seen, first + ivec2(x, 0)).r / max(cover, 1e-3), 1.0);
 #endif
-    return vec4(lines.y, lines.y * mark, lines.x, inside);
+        seeds[x] = fx_seed(cover > 0.0, 1.0 - cover, hidden * float(fx_most_mark));
+    }
+#endif
+    return uvec4(mix(ivec4(fx_no_seed), seeds, lessThan(first.x + fx_lanes, ivec4(u_resolution.x))));
 }
 
-float fx_mark(vec4 drawn)
+// Gives how many pixels along the row the seeds lie.
+vec4 fx_split(ivec4 seeds, out vec4 inset)
 {
-    return drawn.g / max(drawn.r, 1e-6);
+    vec4 both = vec4(seeds >> fx_steps_at) * (1.0 / float(fx_steps));
+    vec4 along = floor(both + 1e-3) - vec4(seeds >> fx_mark_bits & 1);
+    inset = both - along;
+    return along;
 }
 
-vec4 fx_paint(vec4 drawn)
+// The nearest seed within reach in each pixel's own row.
+uvec4 fx_along_rows(vec2 uv)
+{
+    int column = int(gl_FragCoord.x), texels = (int(fx_reach) + 3) >> 2;
+    int right = max(-texels, -column), last = min(texels, textureSize(fx_seeds, 0).x - 1 - column);
+    ivec4 nearest = ivec4(fx_no_seed);
+    do {
+        ivec4 seeds = fx_four(fx_seeds, right, 0);
+        for (int x = 0; x < 4; x++) {
+            ivec4 offset = 4 * right * fx_pixel + (x - fx_lanes) * fx_pixel;
+            nearest = min(nearest, seeds[x] + max(-offset, offset + min(offset, fx_to_the_right)));
+        }
+    } while (++right <= last);
+    vec4 inset;
+    return uvec4(mix(nearest, ivec4(fx_no_seed), greaterThan(fx_split(nearest, inset), vec4(fx_reach))));
+}
+
+// Whether any seed is within reach of a column of rows, twice as tall as the reach.
+vec4 fx_find_near(vec2 uv)
+{
+    int reach = int(fx_reach), y = (2 * int(gl_FragCoord.y) - 1) * reach, end = y + 4 * reach;
+    ivec4 nearest = ivec4(fx_no_seed);
+    do
+        nearest = min(nearest, ivec4(texel_at(fx_nearest, ivec2(gl_FragCoord.x, y))));
+    while (++y < end);
+    return vec4(any(lessThan(nearest, ivec4(fx_no_seed))));
+}
+
+// For each pixel, from the top: 12 bits of its depth in a line that is at least a pixel wide, from 0 to 2; with ids,
+// the eighths of it that the shape covers; and the nearest seed's mark.
+uvec4 fx_draw_line(vec2 uv)
+{
+    ivec4 nearest = fx_four(fx_nearest, 0, 0);
+    vec4 inset, away = fx_split(nearest, inset);
+    away += inset;
+    float reach = tap(fx_near, fx_near_map, uv).r * fx_reach, y = 1.0, side = -1.0;
+    do {
+        ivec4 seeds = fx_four(fx_nearest, 0, int(side * y));
+        vec4 along = fx_split(seeds, inset), found = sqrt(along * along + y * y) + inset;
+        nearest = mix(nearest, seeds, lessThan(found + side * 1e-4, away)); // the higher wins a tie
+        away = min(away, found);
+        y += max(side, 0.0);
+        side = -side;
+    } while (y <= reach && any(greaterThanEqual(away, vec4(y))));
+    ivec4 mark = nearest & fx_most_mark, eighths = ivec4(0);
+#if fx_by_id
+    ivec4 own = fx_four(fx_seeds, 0, 0);
+    ivec4 of_object = ivec4(equal(own - fx_no_seed - 1, mark)) * ivec4(lessThan(nearest, ivec4(fx_no_seed))) * 8;
+    eighths = mix(of_object, clamp(fx_steps - (own >> fx_steps_at), 0, 8), lessThan(own, ivec4(fx_no_seed)));
+#endif
+    return uvec4(ivec4(clamp(max(fx_width, 1.0) + 1.0 - away, 0.0, 2.0) * 2047.0 + 0.5)) << 20 | uvec4(eighths << 16 | mark);
+}
+
+// A pixel of fx_draw_line().
+struct fx_Line {
+    float cover, glowing; // of the line, and of one that is at least a pixel wide
+    float inside, mark;
+};
+
+fx_Line fx_line_at(uvec4 four, ivec2 pixel)
+{
+    uvec2 two = (pixel.x & 2) == 0 ? four.xy : four.zw;
+    int bits = int((pixel.x & 1) == 0 ? two.x : two.y);
+    float depth = float(bits >> 20 & 0xfff) * (1.0 / 2047.0);
+#if fx_by_id
+    float inside = float(bits >> 16 & 15) * 0.125, mark = float(bits & 0xffff) + 1.0;
+#else
+    float inside = texel_at(fx_shape, pixel).r, mark = float(bits & 0xffff) * (1.0 / float(fx_most_mark));
+#endif
+    vec2 covers = max(min(depth + vec2(min(fx_width, 1.0) - 1.0, 0.0), 1.0) - inside, 0.0);
+    return fx_Line(covers.x, covers.y, inside, mark);
+}
+
+// What is blurred into the glow: the line, and that times its mark. A texel may be the mean of four pixels.
+vec4 fx_glowing(vec2 uv)
+{
+    ivec2 last = ivec2(u_resolution) - 1;
+    ivec2 from = clamp(ivec2(uv * u_resolution - fx_spread), ivec2(0), last), to = clamp(ivec2(uv * u_resolution + fx_spread), ivec2(0), last);
+    vec2 sum = vec2(0.0);
+    for (int row = 0; row < 2; row++) {
+        int y = row == 0 ? from.y : to.y;
+        uvec4 four = texel_at(fx_drawn, ivec2(from.x >> 2, y));
+        fx_Line left = fx_line_at(four, ivec2(from.x, y)), right = fx_line_at(four, ivec2(to.x, y));
+        sum += left.glowing * vec2(1.0, left.mark) + right.glowing * vec2(1.0, right.mark);
+    }
+    return vec4(0.25 * sum, 0.0, 0.0);
+}
+
+vec4 fx_paint(float mark)
 {
 #if fx_through_walls
-    return mix(fx_color, fx_hidden_color, fx_mark(drawn));
+    return mix(fx_color, fx_hidden_color, mark);
 #else
     return fx_color;
 #endif
@@ -100,22 +173,20 @@ vec4 fx_paint(vec4 drawn)
 
 vec4 fx_apply(vec4 color, Pixel pixel)
 {
-    vec4 drawn = textureLod(fx_drawn, pixel.uv, 0.0);
-#if !fx_by_id
-    drawn.a = textureLod(fx_shape, pixel.uv, 0.0).r;
-#endif
+    ivec2 place = ivec2(gl_FragCoord.xy);
+    fx_Line drawn = fx_line_at(texel_at(fx_drawn, ivec2(place.x >> 2, place.y)), place);
 #if fx_has_glow
-    vec4 blurred = tap(fx_blurred, fx_blurred_map, pixel.uv);
-    vec4 glow = fx_paint(blurred) * (min(blurred.r * fx_gain, 1.0) * (1.0 - drawn.a));
+    vec2 blurred = tap(fx_blurred, fx_blurred_map, pixel.uv).rg;
+    float mark = blurred.g / max(blurred.r, 1e-6);
+    vec4 glow = fx_paint(mark) * (min(blurred.r * fx_gain, 1.0) * (1.0 - drawn.inside));
 #if fx_by_id
-    float id = mod(fx_id_at(pixel.uv, vec2(0.0)), 2048.0);
-    glow *= smoothstep(0.1, 0.9, fx_mark(blurred) - id); // like the line, only on lower ids
+    glow *= smoothstep(0.1, 0.9, mark - fx_id_of(texel_at(fx_ids, place))); // like the line, only on lower ids
 #endif
     color = glow + color * (1.0 - glow.a);
 #endif
     // The line lies beside the shape within an edge pixel, not over it, so their covers add.
-    vec4 line = fx_paint(drawn) * drawn.b;
+    vec4 line = fx_paint(drawn.mark) * drawn.cover;
     float beside = min(line.a, 1.0 - color.a), over = line.a - beside;
-    float kept = mix(1.0 - line.a, 1.0 - over / max(color.a, 1e-6), min(4.0 * drawn.a, 1.0));
+    float kept = mix(1.0 - line.a, 1.0 - over / max(color.a, 1e-6), min(4.0 * drawn.inside, 1.0));
     return line + color * kept;
 }

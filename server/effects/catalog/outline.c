@@ -46,69 +46,95 @@ static const Picture *objects_picture(EffectPlan *plan, PictureKind kind, String
                         (Picture){.kind = kind, .is_grey = kind != PICTURE_OBJECT_IDS, .objects = names});
 }
 
-static EffectPass *pass_near_edges(EffectPlan *plan, const char *function, const Picture *changes,
-                                   vec2s margin, double samples)
+// Each of its texels holds four pixels of a row.
+static EffectPass *pass_in_fours(EffectPlan *plan, const char *function, double samples)
 {
-    const Picture *tiles = plan_tiles_near(plan, changes, margin);
-    EffectPass *pass = plan_pass(plan, function, plan_grid(plan, 1));
-    pass_keep_to_tiles(pass, tiles);
+    PictureGrid grid = {howmany(plan->scene->width, 4), plan->scene->height, .texel = {{4, 1}}};
+    EffectPass *pass = plan_pass(plan, function, grid);
+    pass->result->is_exact = pass->result->is_integer = true;
     pass->samples = samples;
     return pass;
 }
 
 // The distance to the shape is found along rows, and then from those along columns.
-static const Picture *plan_line(EffectPlan *plan, const Outline *outline, float width)
+static const Picture *plan_line(EffectPlan *plan, const Picture *seeds, float width)
 {
-    bool by_id = !GIVEN(outline, objects);
-    const Picture *seen =
-        objects_picture(plan, by_id ? PICTURE_OBJECT_IDS : PICTURE_OBJECTS, outline->objects);
-    const Picture *shape =
-        outline->through_walls ? objects_picture(plan, PICTURE_OBJECTS_UNCOVERED, outline->objects) : seen;
-    pass_read_texels(plan->apply, by_id ? "ids" : "shape", shape);
+    int reach = (int)ceilf(MAX(width, 1));
+    EffectPass *rows = pass_in_fours(plan, "along_rows", reach + 1);
+    pass_read_texels(rows, "seeds", seeds);
+    pass_float(rows, "reach", (float)reach);
 
-    float reach = ceilf(MAX(width, 1));
-    const Picture *changes = plan_changes(plan, shape);
-    if (by_id) {
-        EffectPass *borders = pass_near_edges(plan, "borders", changes, (vec2s){{1, 1}}, 9);
-        borders->result->is_pair = true;
-        pass_read_texels(borders, "ids", seen);
-        shape = borders->result;
-    }
-    EffectPass *rows = pass_near_edges(plan, "rows", changes, (vec2s){{reach + 1, 1}}, 2 * reach + 1);
-    pass_read_texels(rows, "shape", shape);
-    pass_float(rows, "width", width);
-    EffectPass *line = pass_near_edges(plan, "line", changes, (vec2s){{reach + 1, reach + 1}}, 2 * reach + 1);
+    PictureGrid columns = {seeds->grid.width, howmany(seeds->grid.height, 2 * reach),
+                           .texel = {{4, 2 * reach}}};
+    EffectPass *near = plan_pass(plan, "find_near", columns);
+    near->result->is_grey = true;
+    near->samples = 4 * reach;
+    pass_read_texels(near, "nearest", rows->result);
+    pass_float(near, "reach", (float)reach);
+
+    EffectPass *line = pass_in_fours(plan, "draw_line", 2 * reach + 3);
+    pass_read_texels(line, "seeds", seeds);
     pass_read_texels(line, "nearest", rows->result);
-    pass_read_texels(line, "shape", shape);
+    pass_read_texels(line, "near", near->result);
+    pass_float(line, "reach", (float)reach);
     pass_float(line, "width", width);
-    if (outline->through_walls || by_id)
-        pass_read_texels(line, by_id ? "ids" : "seen", seen);
     return line->result;
+}
+
+// For a pass that calls fx_line_at().
+typedef struct {
+    const Picture *shape, *drawn;
+    float width;
+} Line;
+
+static void read_line(EffectPass *pass, Line line)
+{
+    pass_read_texels(pass, line.shape->kind == PICTURE_OBJECT_IDS ? "ids" : "shape", line.shape);
+    pass_read_texels(pass, "drawn", line.drawn);
+    pass_float(pass, "width", line.width);
+}
+
+static void plan_glow_of_line(EffectPlan *plan, const Outline *outline, Line line)
+{
+    float sigma = outline->glow / 3;
+    EffectPass *glowing = plan_pass(plan, "glowing", plan_glow_grid(plan, sigma));
+    glowing->result->is_pair = true;
+    glowing->result->is_exact = !GIVEN(outline, objects); // it weighs ids, which half floats would round
+    read_line(glowing, line);
+    pass_float(glowing, "spread", (glowing->result->grid.texel.x - 1) / 2);
+    pass_read(plan->apply, "blurred", plan_glow(plan, glowing->result, sigma));
+    // Blurring spreads the line thin; the gain brings its peak back to 1.
+    float peak = erff(MAX(line.width, 1) / (sqrtf(8) * MAX(sigma, 1e-3f)));
+    pass_float(plan->apply, "gain", MIN(outline->glow, 1) * outline->glow_intensity / peak);
 }
 
 static void plan_outline(EffectPlan *plan, const void *settings)
 {
     const Outline *outline = settings;
     plan_check_objects(plan, outline->objects, plan_place(plan, "objects"));
-    bool is_empty = GIVEN(outline, objects) && outline->objects.count == 0;
-    float width = PLAN_SETTING(plan, outline, width, MAX(2, plan_share(plan, 0.005f)));
-    bool has_glow = GIVEN(outline, glow) || outline->glow > 0;
-    plan_switch(plan, "by_id", !GIVEN(outline, objects));
-    plan_switch(plan, "has_glow", has_glow);
+    bool by_id = !GIVEN(outline, objects), is_empty = !by_id && outline->objects.count == 0;
+    plan_switch(plan, "by_id", by_id);
+    plan_switch(plan, "has_glow", GIVEN(outline, glow));
 
-    const Picture *line = plan_line(plan, outline, width);
-    pass_read_texels(plan->apply, "drawn", line);
-    Color seen = is_empty ? (Color){0} : outline->color;
-    pass_vec4(plan->apply, "color", color_premultiplied(seen));
+    const Picture *seen =
+        objects_picture(plan, by_id ? PICTURE_OBJECT_IDS : PICTURE_OBJECTS, outline->objects);
+    Line line = {.shape = outline->through_walls
+                              ? objects_picture(plan, PICTURE_OBJECTS_UNCOVERED, outline->objects)
+                              : seen,
+                 .width = PLAN_SETTING(plan, outline, width, MAX(2, plan_share(plan, 0.005f)))};
+    EffectPass *seeds = pass_in_fours(plan, "find_seeds", by_id ? 18 : 8);
+    pass_read_texels(seeds, by_id ? "ids" : "shape", line.shape);
+    if (outline->through_walls)
+        pass_read_texels(seeds, "seen", seen);
+    line.drawn = plan_line(plan, seeds->result, line.width);
+    read_line(plan->apply, line);
+    if (GIVEN(outline, glow))
+        plan_glow_of_line(plan, outline, line);
+
+    Color color = is_empty ? (Color){0} : outline->color;
+    pass_vec4(plan->apply, "color", color_premultiplied(color));
     pass_vec4(plan->apply, "hidden_color",
-              color_premultiplied(GIVEN(outline, hidden_color) && !is_empty ? outline->hidden_color : seen));
-    if (has_glow) {
-        // Blurring spreads the line thin; the gain brings its peak back to 1.
-        float sigma = outline->glow / 3;
-        float peak = erff(MAX(width, 1) / (sqrtf(8) * MAX(sigma, 1e-3f)));
-        pass_read(plan->apply, "blurred", plan_glow(plan, plan_first_pair(plan, line), sigma));
-        pass_float(plan->apply, "gain", MIN(outline->glow, 1) * outline->glow_intensity / peak);
-    }
+              color_premultiplied(GIVEN(outline, hidden_color) && !is_empty ? outline->hidden_color : color));
 }
 
 const EffectDescriptor outline_effect = {

@@ -30,7 +30,8 @@ static const Program *own_program(Gpu *gpu, const EffectPlan *plan, const Effect
 {
     Buffer glsl = {0};
     source_append_pass(&glsl, plan, pass, "fx_");
-    buffer_printf(&glsl, "#define PASS_FUNCTION fx_%s\n", pass->function);
+    buffer_printf(&glsl, "#define PASS_FUNCTION fx_%s\n#define PASS_RESULT %s\n", pass->function,
+                  pass->result->is_integer ? "uvec4" : "vec4");
     const Program *program =
         program_get(gpu, &(ProgramSource){.vertex = pass->tiles ? "effects/chain/tiles.vert" : NULL,
                                           .fragment = "effects/chain/pass.frag",

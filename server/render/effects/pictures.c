@@ -210,7 +210,9 @@ Target *pictures_result(const PictureSet *set, const EffectPass *pass)
     static const GLenum formats[2][3] = {{GL_RGBA16F, GL_R16F, GL_RG16F}, {GL_RGBA32F, GL_R32F, GL_RG32F}};
     TargetShape shape = {.width = result->grid.width,
                          .height = result->grid.height,
-                         .color = formats[result->is_exact][result->is_grey ? 1 : 2 * result->is_pair]};
+                         .color = result->is_integer
+                                      ? GL_RGBA32UI
+                                      : formats[result->is_exact][result->is_grey ? 1 : 2 * result->is_pair]};
     PictureSlot *slot = &set->slots[result->index];
     if (!slot->target)
         hold(slot, target_acquire(set->frame->stage->gpu, shape));

@@ -4,7 +4,7 @@
 
 uniform vec4 u_pixel_to_uv; // from this picture's pixels to the frame's uv
 
-out vec4 o_color;
+out PASS_RESULT o_color;
 
 void main()
 {

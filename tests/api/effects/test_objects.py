@@ -46,7 +46,7 @@ def test_an_outline_glows_outward_only(render, keys):
 
 
 @pytest.mark.parametrize("keys", [{"objects": ["square"]}, {}], ids=["named", "all"])
-def test_an_outline_is_the_same_wherever_it_lies_among_the_tiles(render, keys):
+def test_an_outline_is_the_same_wherever_it_lies(render, keys):
     def moved(shift):
         square = card((20 + shift, 16 + shift, 23 + shift, 32 + shift), color="#000", name="square")
         return np.roll(outlined(render, [square], width=7, **keys), (-shift, -shift), (0, 1))
@@ -150,3 +150,11 @@ def test_god_rays_come_from_an_object_only_while_it_is_seen(render):
     assert render(flat_scene([lamp], rays))[32, 70].tolist()[1:] == [0, 0, 255]
     assert render(flat_scene([lamp], rays))[32, 70, 0] > 100
     assert not render(flat_scene([lamp, card((30, 20, 60, 44), 5, "#000")], rays))[..., :3].any()
+
+
+@pytest.mark.parametrize("ids", [(1000, 3000), (1801, 1802), (2047, 2048), (65534, 65535)])
+def test_an_outline_is_the_same_with_large_ids(render, ids):
+    def scene(low, high):
+        return outlined(render, [card((20, 10, 60, 50), 10, "#000", id=low),
+                                 card((45, 20, 80, 40), 5, "#000", id=high)], width=2, glow=9)
+    assert np.abs(scene(*ids) - scene(1, 1 + ids[1] - ids[0])).max() < 0.02

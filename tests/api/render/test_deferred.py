@@ -159,7 +159,7 @@ def test_a_catcher_shades_what_lies_under_it(render):
 
 
 def test_more_triangles_than_have_numbers_are_drawn_directly(render):
-    copies = [{"position": [0, 0, -1e-4 * i]} for i in range(490)]
+    copies = [{"position": [0, 0, 1e-4 * i]} for i in range(490)]
     ball = {**matte("sphere", "#f00", scale=4), "instances": copies}
     ball["material"]["double_sided"] = True
     scene = view([ball], (0, 0, 6), (128, 128), lights=[{"type": "ambient", "intensity": 1}])
