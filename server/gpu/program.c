@@ -27,11 +27,12 @@ static void attach_shader(GLuint program, GLenum stage, const char *text, Buffer
     glDeleteShader(shader);
 }
 
-static GLuint link_program(const ProgramSource *source, ForwardedUniforms forwarded, Buffer *log)
+static GLuint link_program(const Gpu *gpu, const ProgramSource *source, ForwardedUniforms forwarded,
+                           Buffer *log)
 {
     Buffer vertex = {0}, fragment = {0};
     shader_text_vertex(source, forwarded, &vertex);
-    shader_text_fragment(source, forwarded, &fragment);
+    shader_text_fragment(gpu, source, forwarded, &fragment);
     size_t log_start = log->size;
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, buffer_text(&vertex), log);
@@ -101,9 +102,9 @@ static void release_program(void *value)
     free(program);
 }
 
-static Program *build(const ProgramSource *source, ForwardedUniforms forwarded, Buffer *log)
+static Program *build(const Gpu *gpu, const ProgramSource *source, ForwardedUniforms forwarded, Buffer *log)
 {
-    GLuint name = link_program(source, forwarded, log);
+    GLuint name = link_program(gpu, source, forwarded, log);
     if (!name)
         return NULL;
     Program *program = allocated(malloc(sizeof *program));
@@ -167,13 +168,13 @@ static ForwardedUniforms choose_forwarded(Program *plain)
 
 static Program *compile(const Gpu *gpu, const ProgramSource *source, Buffer *log)
 {
-    Program *plain = build(source, (ForwardedUniforms){0}, log);
+    Program *plain = build(gpu, source, (ForwardedUniforms){0}, log);
     if (!plain || !gpu->is_software || source->verbatim)
         return plain;
     ForwardedUniforms forwarded = choose_forwarded(plain);
     if (!forwarded.numbers)
         return plain;
-    Program *faster = build(source, forwarded, log);
+    Program *faster = build(gpu, source, forwarded, log);
     if (!faster)
         return plain;
     release_program(plain);

@@ -172,9 +172,12 @@ void shader_text_vertex(const ProgramSource *source, ForwardedUniforms forwarded
                   source->vertex ? source->vertex : "common/fullscreen.vert");
 }
 
-void shader_text_fragment(const ProgramSource *source, ForwardedUniforms forwarded, Buffer *text)
+void shader_text_fragment(const Gpu *gpu, const ProgramSource *source, ForwardedUniforms forwarded,
+                          Buffer *text)
 {
     append_version(source, "#extension GL_OES_sample_variables : require\n", text);
+    if (gpu->is_software && !source->verbatim)
+        buffer_append_text(text, "#define SOFTWARE_RENDERER\n");
     append_shader(&(Assembly){.source = source, .forwarded = forwarded, .is_fragment = true, .text = text},
                   source->fragment);
 }

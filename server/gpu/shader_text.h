@@ -16,4 +16,5 @@ typedef struct {
 } ForwardedUniforms;
 
 void shader_text_vertex(const ProgramSource *source, ForwardedUniforms forwarded, Buffer *text);
-void shader_text_fragment(const ProgramSource *source, ForwardedUniforms forwarded, Buffer *text);
+void shader_text_fragment(const Gpu *gpu, const ProgramSource *source, ForwardedUniforms forwarded,
+                          Buffer *text);

@@ -4,6 +4,7 @@
 //
 // It is shaped by llvmpipe, which runs both sides of a branch but does leave a loop, and for which an
 // unfiltered tap costs a third of a bilinear one.
+#include "common/quad.glsl"
 
 const float FXAA_LEAST_CONTRAST = 0.2; // as a share of the colour
 const float FXAA_REACH = 7.0;          // pixels
@@ -21,9 +22,16 @@ float squared(vec4 value)
 }
 
 // Of the two borders along an axis, the one with more contrast. It is not sharp within a gradient.
-Edge fxaa_stronger_border(sampler2D picture, vec2 uv, vec4 color, vec2 axis)
+Edge fxaa_stronger_border(sampler2D picture, vec2 uv, vec4 color, bool is_x)
 {
+    vec2 axis = is_x ? vec2(1.0 / u_resolution.x, 0.0) : vec2(0.0, 1.0 / u_resolution.y);
+#ifdef QUADS_SHARE_TAPS
+    float toward = is_x ? toward_partners().x : toward_partners().y;
+    vec4 rise = is_x ? dFdx(color) : dFdy(color), outer = textureLod(picture, uv - toward * axis, 0.0) - color;
+    vec4 before = toward > 0.0 ? outer : -rise, after = toward > 0.0 ? rise : outer;
+#else
     vec4 before = textureLod(picture, uv - axis, 0.0) - color, after = textureLod(picture, uv + axis, 0.0) - color;
+#endif
     float least = FXAA_LEAST_CONTRAST * FXAA_LEAST_CONTRAST * dot(color.rgb, color.rgb) + 1e-5;
     bool is_before = squared(before) > squared(after);
     bool is_sharp = squared(before + after) > max(0.8 * max(squared(before), squared(after)), least);
@@ -32,8 +40,7 @@ Edge fxaa_stronger_border(sampler2D picture, vec2 uv, vec4 color, vec2 axis)
 
 Edge fxaa_edge(sampler2D picture, vec2 uv, vec4 color)
 {
-    Edge x = fxaa_stronger_border(picture, uv, color, vec2(1.0 / u_resolution.x, 0.0));
-    Edge y = fxaa_stronger_border(picture, uv, color, vec2(0.0, 1.0 / u_resolution.y));
+    Edge x = fxaa_stronger_border(picture, uv, color, true), y = fxaa_stronger_border(picture, uv, color, false);
     vec2 contrast = vec2(squared(x.gap), squared(y.gap));
 
     // A corner has two strong borders. The edge is the one between rows if that goes on, away from the corner.
