@@ -21,6 +21,7 @@ class Server(Client):
         self.assets = folder / "assets"
         self.assets.mkdir()
         self.log_path = folder / "log"
+        self.right_exit_codes = {0}
         inherited = {name: value for name, value in os.environ.items()
                      if not name.startswith("BLITD_") or name in RENDERER_SETTINGS}
         defaults = {"BLITD_PORT": 0, "BLITD_WORKERS": 1, "BLITD_DATA": self.data, "BLITD_ASSETS": self.assets}
@@ -65,13 +66,14 @@ class Server(Client):
         return self.process.wait(TIMEOUT)
 
     def kill(self):
+        self.right_exit_codes.add(-signal.SIGKILL)
         self.process.kill()
         self.process.wait()
 
     def close(self):
-        """Stops it if it runs, and fails if it ends badly or a sanitizer has spoken."""
+        """Stops it if it runs, and fails if it ends or has ended badly, or a sanitizer has spoken."""
         try:
-            assert self.process.poll() is not None or self.stop() == 0, self.log()[-4000:]
+            assert self.stop() in self.right_exit_codes, self.log()[-4000:]
         finally:
             self.kill()
         report = re.search(r"(ERROR|WARNING): \w+Sanitizer|runtime error:", self.log())
