@@ -40,6 +40,7 @@ def check_pictures(report_folder: Path) -> dict[str, str]:
     baselines = verdict(program(), "test", ROOT / "scenes", "--timeout", 600, "--report", report_folder)
     if not (SHARED / "cases").is_dir():
         return {"baselines": baselines, "reference cases": f"not run: there is no {SHARED}"}
+    os.environ["BLITD_REQUIRE_SHARED"] = "1"  # pytest counts a skipped case as a success
     return {"baselines": baselines, "reference cases": verdict(sys.executable, "-m", "pytest", "-q", cases)}
 
 

@@ -16,7 +16,7 @@ from tests.bench.contestants import CLIENTS, Blitd, Peer, Setup
 from tests.bench.scenes import Scene, own_scenes
 
 ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
+SHARED = Path(os.environ.get("BLITD_SHARED") or ROOT.parent / "shared").resolve()
 SHARED_SCENES = ["field", "field-effects", "product", "thumbnail"]
 PEER_PARTS = ["frames", "throughput", "starts", "tiny", "decals", "blurs", "sight"]
 PARTS = [*PEER_PARTS, "released", "cycles"]
@@ -37,7 +37,7 @@ def parse_options() -> argparse.Namespace:
                         help="three.js's set-ups; with no name, blitd runs alone")
     parser.add_argument("--frames", type=positive, default=21, help="timed frames a scene (default: 21)")
     parser.add_argument("--starts", type=positive, default=3, help="timed launches (default: 3)")
-    parser.add_argument("--own-scenes", action="store_true", help="act as if ../shared/bench were absent")
+    parser.add_argument("--own-scenes", action="store_true", help="do without the shared folder's scenes")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="save each side's last frame there")
     return parser.parse_args()
 
