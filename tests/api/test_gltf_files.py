@@ -1,7 +1,6 @@
 """The forms that a model comes in, the files beside it, and the cache."""
 import json
 import os
-import re
 import time
 from pathlib import Path
 from urllib.parse import quote
@@ -9,7 +8,7 @@ from urllib.parse import quote
 import numpy as np
 import pytest
 
-from support import ROOT, wait_until
+from support import wait_until
 from support.gltf import CORNERS, UVS, Gltf, flat_view, square
 from support.pictures import data_uri, encode
 
@@ -120,12 +119,3 @@ def test_a_warm_request_neither_reads_nor_decodes_again(server, folder, source):
     misses, bytes_read = cost() - cold
     assert misses == 0
     assert source == "part" or bytes_read < 10_000
-
-
-@pytest.mark.parametrize("page", ["models.md", "lighting.md"])
-def test_the_scenes_in_the_guides_are_in_order(server, page):
-    examples = re.findall(r"```json\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    assert examples
-    for example in examples:
-        reply = server.post("/v1/validate", example, {"assets/teapot.glb": ROOT / "scenes/assets/teapot.glb"})
-        assert reply.status == 200 and not reply.warnings, reply.body

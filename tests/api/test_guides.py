@@ -1,4 +1,4 @@
-"""The guides to effects show a picture, and the server accepts each JSON example in them."""
+"""The guides to effects show a picture, and the server accepts each JSON example in the manual."""
 import json
 import re
 
@@ -11,6 +11,8 @@ from support.pictures import png_uri
 DOCS = ROOT / "docs"
 GUIDES = ["ar", "bots-and-shops", "decals", "effects", "effects-reference", "fog-of-war", "labels",
           "lines-sprites-terrain", "masks", "materials", "pictures", "shaders", "unity"]
+PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+SERVER_OUTPUT = ('{"pointer"', '{"title"', '{"time":"')  # how an error, a problem and a log record start
 OBJECTS = [{"shape": "box", "name": name} for name in ("hero", "product")]
 FOG_OF_WAR = {"type": "fog_of_war", "bounds": {"min": [0, 0], "max": [8, 8]}}
 
@@ -29,6 +31,12 @@ def scene_around(example):
     return {"objects": OBJECTS, **part}
 
 
+def files_of(example):
+    """The example scenes' assets, and a stand-in for any other model."""
+    own_models = dict.fromkeys(re.findall(r'"([\w-]+\.glb)"', example), ROOT / "scenes/assets/teapot.glb")
+    return {**own_models, **{name: ROOT / "scenes" / name for name in re.findall(r'"(assets/.+?)"', example)}}
+
+
 @pytest.mark.parametrize("guide", GUIDES)
 def test_it_has_a_picture_and_its_links_lead_somewhere(guide):
     assert re.search(r"!\[.+\]\(images/.+\)", text_of(guide))
@@ -37,9 +45,9 @@ def test_it_has_a_picture_and_its_links_lead_somewhere(guide):
 
 
 @pytest.mark.parametrize("example", [
-    pytest.param(example, id=f"{guide}-{index}") for guide in GUIDES
-    for index, example in enumerate(re.findall(r"```json\n(.*?)```", text_of(guide), re.DOTALL))
-    if not example.startswith('{"pointer"')])
+    pytest.param(example, id=f"{page.stem}-{index}") for page in PAGES
+    for index, example in enumerate(re.findall(r"```json\n(.*?)```", page.read_text(), re.DOTALL))
+    if not example.startswith(SERVER_OUTPUT)])
 def test_the_example_is_valid(server, example):
-    reply = server.post("/v1/validate", scene_around(example))
+    reply = server.post("/v1/validate", scene_around(example), files_of(example))
     assert (reply.status, reply.warnings) == (200, []), reply.body

@@ -164,12 +164,3 @@ def test_any_number_can_be_animated(server, schema, seed):
                    and not re.search(r"/rotation/|vec/|distortion/", pointer)]
         animations = [{"target": pointer, "keys": [[0, value], [1, value]]} for pointer, value in numbers]
         assert complaints(server, {**scene, "animations": animations}) == complaints(server, scene)
-
-
-@pytest.mark.parametrize("page", ["scenes.md", "animation.md"])
-def test_the_scenes_in_the_guides_are_in_order(server, page):
-    examples = re.findall(r"```json\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    assert examples
-    for example in examples:
-        reply = server.post("/v1/validate", example)
-        assert reply.status == 200 and not reply.warnings, reply.body
