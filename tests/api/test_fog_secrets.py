@@ -13,8 +13,8 @@ from support.gltf import Gltf
 from support.mixtures import Dice
 from support.pictures import png_uri
 
-SEEDS = range(int(os.environ.get("BLITD_FOG_SEEDS", 3)))
 ANTIALIAS = ["auto", "none", "fxaa", "ssaa"]
+SEEDS = range(int(os.environ.get("BLITD_FOG_SEEDS", len(ANTIALIAS))))
 FOG = {"type": "fog_of_war", "bounds": {"min": [-10, -10], "max": [10, 10]}, "resolution": 64,
        "obstacles": [{"type": "line", "points": [[-11, 0], [11, 0]]}],
        "viewers": [{"position": [-1, 3], "radius": 5, "trail": [[8, 3]]}]}
@@ -93,10 +93,19 @@ def hidden(dice):
             thing([6, 0, 1], [9, 2, 5], True)][:dice.pick(1, 2)]
 
 
-def assert_same_replies(server, scenes):
+def under_thin_fog(scene):
+    thin = {"unexplored_color": "#00000080", "clouds": None}
+    return {**scene, "effects": [{**effect, **thin} if effect["type"] == "fog_of_war" else effect
+                                 for effect in scene["effects"]]}
+
+
+def assert_secrets_are_kept(server, scenes, seed):
     first, second = (server.post("/v1/render", scene) for scene in scenes)
     assert first.status == 200, first.body
     assert (first.body, first.warnings) == (second.body, second.warnings), scenes[0]["effects"]
+    if seed < len(ANTIALIAS):  # among many seeds, some effect is bound to wipe the secrets out
+        first, second = (server.post("/v1/render", under_thin_fog(scene)) for scene in scenes)
+        assert first.status == second.status == 200 and first.body != second.body, "no secret is in view"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -112,10 +121,7 @@ def test_no_colour_of_the_unexplored_and_no_trace_of_the_hidden_shows(server, ca
                   {"position": secrets.between([-9, 0, -2], [9, 0, -1]), "scale": 9, "hide_in_fog": True}]
         scenes.append({**scene, "objects": scene["objects"] + painted(secrets) + hidden(secrets),
                        "decals": decals})
-    assert_same_replies(server, scenes)
-    if seed == 0:  # the secrets are in view
-        fog.update(unexplored_color="#00000080", clouds=None)
-        assert server.post("/v1/render", scenes[0]).body != server.post("/v1/render", scenes[1]).body
+    assert_secrets_are_kept(server, scenes, seed)
 
 
 def repainted(thing, dice):
@@ -146,7 +152,7 @@ def test_no_light_mirror_hook_or_label_tells_a_secret(server, catalog, seed):
             "decals": [{**mixtures.decal(secrets), "object": "spy"}],
             "labels": [{"object": "spy", "text": secrets.color(), "keep_clear": True},
                        {"at": [48, 20], "text": "Turn 1", "keep_clear": True}]})
-    assert_same_replies(server, scenes)
+    assert_secrets_are_kept(server, scenes, seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -163,7 +169,7 @@ def test_no_later_effect_draws_the_shape_of_the_unexplored(server, catalog, seed
         {"shape": secrets.pick("box", "sphere", "cone"), "name": "box", "scale": secrets.between(1, 3),
          "position": secrets.between([-6, 2, -7], [6, 5, -4])} for _ in range(3)]}
         for secrets in (Dice(seed, 4), Dice(seed, 5))]
-    assert_same_replies(server, scenes)
+    assert_secrets_are_kept(server, scenes, seed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -180,7 +186,7 @@ def test_nothing_of_an_unexplored_picture_shows(server, catalog, seed):
                        "background": {"image": png_uri(picture)},
                        "camera": {"projection": "orthographic", "view_height": 20, "position": [0, 10, 0]},
                        "objects": tokens, "effects": effects})
-    assert_same_replies(server, scenes)
+    assert_secrets_are_kept(server, scenes, seed)
 
 
 def test_a_face_that_is_seen_edge_on_stays_concealed(render):
