@@ -282,7 +282,9 @@ def test_a_models_lights_are_in_lux_and_candela(render, light, share):
     assert np.abs(render(scene_of(model, []))[4, 4, :3] - expected).max() <= 1
 
 
-def test_a_material_pays_only_for_the_features_that_it_uses(server):
+def test_a_material_pays_only_for_the_features_that_it_uses(start_server):
+    server = start_server()
+
     def cost(**keys):
         before = server.metrics()
         server.render(scene_of(swatch(**keys), FURNACE))

@@ -127,7 +127,9 @@ def test_framing_keeps_to_time_zero(server):
     assert cameras[0]["position"] == cameras[1]["position"]
 
 
-def test_a_longer_sequence_loads_and_compiles_nothing_more(server):
+def test_a_longer_sequence_loads_and_compiles_nothing_more(start_server):
+    server = start_server()
+
     def work(frames, level):
         """With a texture that the server has not seen."""
         material = {"type": "lambert", "texture": png_uri([[[level, 1, 7]]])}

@@ -23,7 +23,8 @@ CROWD = [{"shape": "torus", "name": "crowd", "instances": [{}] * 500}]
      [], "max-effects"),
     ([HELD], [], "max-shader-passes"),
 ], ids=["blur", "fog", "outline", "shapes", "objects", "programs", "passes", "memory"])
-def test_a_costly_stack_is_refused_before_any_work(server, effects, objects, flag):
+def test_a_costly_stack_is_refused_before_any_work(start_server, effects, objects, flag):
+    server = start_server()
     before = server.metrics()["blitd_programs_compiled_total"]
     for route in ("/v1/render", "/v1/validate"):
         assert f"--{flag}" in str(server.post(route, {"objects": objects, "effects": effects}).errors())

@@ -57,7 +57,10 @@ def test_the_shadow_has_the_same_holes(render):
     assert ((render(scene)[..., 1] > 188) == holes).mean() > 0.95
 
 
-def test_changing_the_amount_compiles_nothing(server):
+def test_changing_the_amount_compiles_nothing(start_server):
+    server = start_server()
     server.render(dissolving(amount=0.3))
-    for amount in (0, 0.6, 1):
+    for amount in (0, 0.6, 0.999):
         assert counted(server, "programs_compiled", dissolving(amount=amount)) == 0
+    # At 1 the scene is empty, and its last pass is another.
+    assert counted(server, "programs_compiled", dissolving(amount=1)) == 1

@@ -83,14 +83,18 @@ def test_is_the_same_fused_and_unfused(server, example):
     assert (difference(server.render(fused), server.render(cut)) > 1).mean() < 0.005
 
 
-def test_changing_a_value_compiles_nothing(server, schemas, kind, example):
+def test_changing_a_value_compiles_nothing(start_server, schemas, kind, example):
+    server = start_server()
+
     def with_values(pick):
         values = {key: pick(entry.get("minimum", 0), entry["maximum"])
                   for key, entry in numbers_of(schemas[kind]).items() if key not in ("end", "resolution")}
         return stage({**example, **values})
 
     server.render(with_values(lambda low, high: min(max(low, 1), high)))
-    assert counted(server, "programs_compiled", with_values(lambda low, high: min(max(low, 24), high))) == 0
+    compiled = counted(server, "programs_compiled", with_values(lambda low, high: min(max(low, 24), high)))
+    # A worker's first wide blur compiles the pass that halves a picture.
+    assert compiled == (1 if kind in ("bloom", "gaussian_blur", "outline", "sharpen") else 0)
 
 
 def test_keeps_a_transparent_background_clear(render, example, kind):

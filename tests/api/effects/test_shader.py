@@ -64,7 +64,8 @@ def test_uniforms_are_declared(render):
     assert_close(render(photo_scene(PHOTO, effect)), bytes_of(expected), 2)
 
 
-def test_changing_a_uniform_compiles_nothing(server):
+def test_changing_a_uniform_compiles_nothing(start_server):
+    server = start_server()
     server.render(stage(shader("return color * gain;", gain=1)))
     assert counted(server, "programs_compiled", stage(shader("return color * gain;", gain=0.5))) == 0
 

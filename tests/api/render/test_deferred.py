@@ -128,7 +128,8 @@ def test_basic_materials_share_one_program(start_server):
     assert counted(server, "programs_compiled", view([BALL, *others], lights=lights)) == 0
 
 
-def test_a_moving_camera_compiles_nothing(server):
+def test_a_moving_camera_compiles_nothing(start_server):
+    server = start_server()
     crate = {"shape": "box", "material": {"texture": png_uri(blocks())}}
     scene = view([BALL, matte("plane", scale=50), crate], lights=[SUN])
     server.render(scene)

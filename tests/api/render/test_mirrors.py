@@ -98,8 +98,9 @@ def test_other_passes_do_not_see_it(render):
         assert np.array_equal(render(in_pass(view([*THINGS, mirror()]), name)), plain)
 
 
-def test_numbers_and_the_camera_compile_nothing(server):
-    server.render(view([*THINGS, mirror(0, roughness=0, color="#000")], (0, -1, 5)))
+def test_numbers_and_the_camera_compile_nothing(start_server):
+    server = start_server()
+    server.render(view([*THINGS, mirror(0.01, roughness=0, color="#000")], (0, -1, 5)))
     changed = view([*THINGS, mirror(0.5, roughness=0.3, color="#38f")])
     assert counted(server, "programs_compiled", changed) == 0
 

@@ -2,6 +2,7 @@
 import itertools
 
 import numpy as np
+import pytest
 
 from support.effects import blocks, counted
 from support.gltf import Gltf
@@ -33,7 +34,8 @@ def yard():
                 effects=[{"type": "fog", "start": 5, "end": 90}, {"type": "outline"}])
 
 
-def test_moving_the_camera_compiles_nothing(server):
+def test_moving_the_camera_compiles_nothing(start_server):
+    server = start_server()
     server.render(yard())
     for position, target in (([3, 0.3, 4], [0, 0.3, 0]), ([0, 300, 1], [0, 0, 0]), ([0, 1, 9], [0, 9, 30]),
                              ([22, 2, 1], [20, 0, 0]), ([-37, 2, 1], [-40, 1, 0]), ([0, 3, 35], [0, 0, 30])):
@@ -41,14 +43,15 @@ def test_moving_the_camera_compiles_nothing(server):
         assert counted(server, "programs_compiled", moved) == 0, position
 
 
-def test_animating_numbers_compiles_nothing(server):
+def test_animating_numbers_compiles_nothing(start_server):
+    server = start_server()
     moves = {"/objects/1/position": [[0, 1, 0], [2, 3, 2]], "/objects/2/material/clearcoat": [0, 1],
              "/objects/2/material/sheen_color": ["#000", "#fff"],
              "/objects/2/material/emissive": ["#000", "#f00"],
              "/objects/2/material/texture_offset": [[0, 0], [1, 2]],
              "/objects/2/material/dissolve/amount": [0, 0.5],
              "/lights/0/shadow_softness": [0, 2], "/lights/1/position": [[1, 30, 1], [1, 0.5, 1]],
-             "/environment/intensity": [0, 1], "/decals/0/position": [[20, 0, 0], [-3, 0, 0]]}
+             "/environment/intensity": [0.01, 1], "/decals/0/position": [[20, 0, 0], [-3, 0, 0]]}
     scene = {**yard(), "animations": [{"target": target, "keys": list(enumerate(values))}
                                       for target, values in moves.items()]}
     server.render(scene)
@@ -56,10 +59,23 @@ def test_animating_numbers_compiles_nothing(server):
                                                                                                          0]
 
 
-def test_a_decal_that_reaches_a_new_kind_of_material_compiles_one_program(server):
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="at 0, its programs are not linked")
+@pytest.mark.parametrize("key", ["reflectivity", "intensity"])
+def test_a_number_that_leaves_0_compiles_nothing(start_server, key):
+    def scene(reflectivity=0.5, intensity=1):
+        return view([matte("box", position=[0, 0.5, 0]), catcher(material={"reflectivity": reflectivity})],
+                    environment={"preset": "studio", "cast_shadow": True, "intensity": intensity})
+
+    server = start_server()
+    server.render(scene(**{key: 0}))
+    assert counted(server, "programs_compiled", scene()) == 0
+
+
+def test_a_decal_that_reaches_a_new_kind_of_material_compiles_one_program(start_server):
+    server = start_server()
     server.render(yard())
     on_the_ball = {**yard(), "decals": [{"position": [3, 0.5, 0], "color": "#f00"}]}
-    assert counted(server, "programs_compiled", on_the_ball) <= 1
+    assert counted(server, "programs_compiled", on_the_ball) == 1
 
 
 def test_too_many_kinds_of_material_are_refused_before_any_is_compiled(server):

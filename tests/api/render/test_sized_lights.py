@@ -98,7 +98,9 @@ def test_the_shadow_of_an_area_light_is_near_the_true_one(render, light):
     assert errors.mean() < 0.006 and np.percentile(errors, 99) < 0.08
 
 
-def test_sizes_and_the_camera_compile_nothing(server):
+def test_sizes_and_the_camera_compile_nothing(start_server):
+    server = start_server()
+
     def scene(size, eye):
         lights = [{**PANEL, "size": [size + 0.1, 1]}, {"type": "directional", "angular_diameter": size},
                   {"type": "point", "position": [1, 3, 0], "radius": size, "cast_shadow": True}]
