@@ -49,6 +49,14 @@ def has_answered(raw, seconds=0.0):
     return bool(select.select([raw], [], [], seconds)[0])
 
 
+def send_until_answered(raw, piece, pause):
+    for _ in range(1000):
+        if has_answered(raw, pause):
+            return
+        raw.sendall(piece)
+    pytest.fail("the server does not answer")
+
+
 def is_refusing(server):
     try:
         socket.create_connection(("127.0.0.1", server.port)).close()
@@ -162,8 +170,7 @@ def test_a_body_over_the_limit(start_server):
     server = start_server("--max-body", "1KiB")
     assert server.post("/v1/assets", b"x" * 1024).status == 201
     endless = begin_upload(server, {"Transfer-Encoding": "chunked"})
-    while not has_answered(endless.sock):
-        endless.send(b"100\r\n" + b"x" * 256 + b"\r\n")
+    send_until_answered(endless.sock, b"100\r\n" + b"x" * 256 + b"\r\n", 0.02)
     for reply in [server.receive(endless),
                   server.receive(begin_upload(server, {"Content-Length": 10 ** 15})),
                   server.post("/v1/assets", b"x" * 1025),
@@ -174,8 +181,7 @@ def test_a_body_over_the_limit(start_server):
 def test_slow_uploads(start_server):
     server = start_server("--upload-timeout", 1)
     silent, trickling = (begin_upload(server, {"Content-Length": 100_000}) for _ in range(2))
-    while not has_answered(trickling.sock, 0.1):
-        trickling.send(b"x")
+    send_until_answered(trickling.sock, b"x", 0.1)
     for reply in map(server.receive, [silent, trickling]):
         assert reply.status == 408 and "--upload-timeout" in reply.json()["detail"]
     assert not list((server.data / "assets").iterdir())
@@ -189,11 +195,7 @@ def test_stalled_clients_are_dropped_but_not_those_that_wait(start_server):
         stalled = begin_upload(server, {"Content-Length": 10})
         with socket.create_connection(("127.0.0.1", server.port), TIMEOUT) as trickling:
             trickling.send(b"GET /healthz HTTP/1.1\r\nX: ")
-            for _ in range(1000):
-                if has_answered(trickling, 0.1):
-                    break
-                trickling.send(b"x")
-            assert has_answered(trickling)
+            send_until_answered(trickling, b"x", 0.1)
         assert "--stall-timeout" in server.receive(stalled).json()["detail"]
     assert server.receive(waiting).pixels().shape == (12, 16, 4)
 

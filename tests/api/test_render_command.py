@@ -37,7 +37,7 @@ def test_the_bytes_are_the_same_on_any_worker_after_anything_and_from_the_comman
              "effects": [{"type": "fog"}, {"type": "gaussian_blur", "sigma": 1}]}
     other = {**scene, "background": {"color": "red"}, "objects": [{"shape": "box"}, {"shape": "torus"}]}
     expected = run("-", "-o", "-", input=json.dumps(scene).encode()).stdout
-    assert decode(expected).std() > 0
+    assert decode(expected).std(axis=(0, 1))[:3].min() > 5
     for workers in (2, 1):
         server = start_server("--workers", workers)
         with ThreadPoolExecutor(3) as pool:

@@ -8,8 +8,10 @@ import os
 import random
 import signal
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -23,6 +25,7 @@ from support.scenes import SMALL, triangle_model
 REQUESTS = int(os.environ.get("BLITD_SOAK_REQUESTS", 320))
 CLIENTS = 32
 BASIC_KINDS = 40
+RENDERED = 'blitd_requests_total{method="POST",route="/v1/render",status="200"}'
 
 BOX = {"shape": "box", "name": "box", "material": {"type": "lambert"}}
 STL = b"solid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n" \
@@ -169,10 +172,13 @@ def test_requests_that_pass_a_long_one_are_answered_rightly(start_server):
     load = Load(start_server("--threads", 1, "--long-after", 0.05, "--max-frames", "1M"))
     blocker = load.server.send("POST", "/v1/render", {**SMALL, "sequence": {"frames": 1_000_000}})
     processes.wait_for_metric(load.server, 'blitd_workers{state="busy"}', 1)
-    leaving = threading.Timer(2, blocker.close)
-    leaving.start()
-    assert load.run(REQUESTS // 4) == {"right": REQUESTS // 4}
-    leaving.join()
+    before = load.server.metrics()[RENDERED]
+    with ThreadPoolExecutor(1) as background, closing(blocker):
+        outcomes = background.submit(load.run, REQUESTS // 4)
+        time.sleep(2)  # for many trials and setbacks
+        wait_until(lambda: load.server.metrics()[RENDERED] > before, "a request to pass the long one")
+    assert outcomes.result() == {"right": REQUESTS // 4}
+    processes.wait_for_metric(load.server, "blitd_requests_abandoned_total", 1)  # so it had not ended
 
 
 def test_killed_workers_fail_only_their_own_requests(load):

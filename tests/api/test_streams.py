@@ -68,6 +68,7 @@ def test_a_sequence_stops_when_its_client_leaves(start_server, container):
             assert next(parts_of(response))[0] == "image/png"
     wait_for_metric(server, 'blitd_workers{state="busy"}', 1)
     connection.close()
+    wait_until(lambda: server.metrics()['blitd_workers{state="busy"}'] == 0, "it to stop", timeout=30)
     assert server.post("/v1/render", SMALL).status == 200
 
 
@@ -82,7 +83,8 @@ def test_a_stream_whose_worker_dies_ends_with_a_problem(start_server):
 
 
 def test_a_sequence_has_its_own_deadline(start_server):
-    server = start_server("--sequence-timeout", 1, *ENDLESS_FRAMES)
+    server = start_server("--sequence-timeout", 3, *ENDLESS_FRAMES)
+    server.render({"background": {"image": "noise.png"}}, NOISE)  # so the first frame is quick
     connection, response = open_stream(server, noisy(100_000), NOISE)
     with frozen_workers(server):
         *_, (_, problem) = parts_of(response)

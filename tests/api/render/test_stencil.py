@@ -69,7 +69,13 @@ def test_write_mask(render, name):
 
 @pytest.mark.parametrize("name", ["increment", "decrement_wrap", "invert"])
 def test_no_value_strays_past_127(render, name):
-    assert passing(render, marker(**{"pass": name}), ref=127, compare="less") == [False] * len(STORED)
+    """No comparison reads bit 7. But catchers paint where it is set, even where their own test fails."""
+    catcher = sheet(depth=20, color=None, type="shadow_catcher", opacity=0.5,
+                    stencil={"ref": 64, "compare": "greater"})
+    picture = render(flat_scene([*COLUMNS, marker(**{"pass": name}), catcher, catcher], background="#0000",
+                                lights=[{"type": "directional", "direction": [0, 0, -1]}]))
+    shadows = picture[30, COLUMN // 2::COLUMN, 3]  # the markers cast them
+    assert shadows.tolist() == pytest.approx(127.5 * (64 > OPERATIONS[name]), abs=1)
 
 
 def test_catchers_leave_the_values_alone(render):
