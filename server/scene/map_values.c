@@ -123,6 +123,8 @@ bool read_uniform_items(Reader *reader, const Field *field, const cJSON *json, c
     return true;
 }
 
+// The reader keeps the address of every object, so none is read into `uniform`, whose place the next one
+// takes if it is wrong.
 static bool read_uniform(Reader *reader, const cJSON *json, UserUniform *uniform)
 {
     const JsonPath *path = PATH_AT(uniform->pointer);
@@ -130,9 +132,11 @@ static bool read_uniform(Reader *reader, const cJSON *json, UserUniform *uniform
         return read_uniform_value(reader, json, uniform,
                                   "a colour string, {\"image\": ...} or {\"array\": [...]}");
     if (cJSON_GetObjectItemCaseSensitive(json, "array")) {
+        UniformArray *array = ARENA_NEW(reader->arena, UniformArray, 1);
+        reader_object(reader, &uniform_array_table, json, path, array);
         uniform->kind = UNIFORM_ARRAY;
-        reader_object(reader, &uniform_array_table, json, path, &uniform->array);
-        return uniform->array.items.count > 0;
+        uniform->array = *array;
+        return array->items.count > 0;
     }
     UniformImage *picture = ARENA_NEW(reader->arena, UniformImage, 1);
     reader_object(reader, &uniform_image_table, json, path, picture);
@@ -153,7 +157,6 @@ bool read_uniforms(Reader *reader, const Field *field, const cJSON *json, const 
     for (const cJSON *entry = json->child; entry; entry = entry->next) {
         if (cJSON_IsNull(entry) || is_annotation_key(entry->string))
             continue;
-        // In place, since the reader keeps the address of every object.
         UserUniform *uniform = &uniforms->items[uniforms->count];
         *uniform = (UserUniform){.name = copy_key(reader, entry),
                                  .pointer = reader_pointer(reader, PATH_KEY(path, entry->string))};
