@@ -50,7 +50,7 @@ static View in_output_pixels(View canvas, const View *output)
 static void fit_to_view(FrameContext *context, Item *item, const View *view, size_t most_triangles)
 {
     if (item_is_unturned_sprite(item))
-        sprite_face_camera(context, item, view);
+        sprite_face_camera(item, view);
     else if (item->geometry->line)
         line_face_camera(item, view, most_triangles, context->arena);
     else if (item->geometry->height_field)

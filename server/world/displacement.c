@@ -115,8 +115,8 @@ static void keep_finite(const Mesh *mesh, vec3s *moved, Place place)
                    "\"displace\" gave NaN or infinity; those vertices stay where they were");
 }
 
-static const Geometry *displace(FrameContext *context, const Mesh *source, const mat4s *matrix,
-                                const MaterialHooks *hooks)
+static const Mesh *displace(FrameContext *context, const Mesh *source, const mat4s *matrix,
+                            const MaterialHooks *hooks)
 {
     Arena scratch = {0};
     Mesh mesh = transformed(source, matrix, context->arena), seen_by_hook = mesh;
@@ -133,7 +133,17 @@ static const Geometry *displace(FrameContext *context, const Mesh *source, const
         turn_normals(&mesh, moved, (vec3s *)mesh.normals);
     mesh.positions = (const float *)moved;
     mesh.bounds = bounds_of_points(mesh.positions, mesh.vertex_count);
-    return geometry_of_mesh(context->arena, arena_copy(context->arena, &mesh, sizeof mesh));
+    return arena_copy(context->arena, &mesh, sizeof mesh);
+}
+
+// A line is still stroked along its moved points, and a sprite still turns to the camera.
+static const Geometry *with_mesh(const Geometry *geometry, const Mesh *mesh, Arena *arena)
+{
+    Geometry moved = {.mesh = mesh,
+                      .bounds = mesh->bounds,
+                      .line = geometry->line,
+                      .sprite = geometry->sprite ? geometry_of_mesh(arena, mesh) : NULL};
+    return arena_copy(arena, &moved, sizeof moved);
 }
 
 const Geometry *geometry_displaced(FrameContext *context, const Geometry *geometry, const mat4s *matrix,
@@ -151,9 +161,12 @@ const Geometry *geometry_displaced(FrameContext *context, const Geometry *geomet
     Displacement *known = INTERN(context->values, Displacement, &wanted.key);
     if (known->displaced)
         return known->displaced;
-    int segments = hooks->segments ? hooks->segments : geometry->is_flat ? FLAT_SEGMENTS : SOLID_SEGMENTS;
-    const Mesh *mesh =
-        geometry->is_shape ? subdivided_shape(context->cache, geometry->shape, segments) : geometry->mesh;
-    known->displaced = mesh->vertex_count ? displace(context, mesh, matrix, hooks) : geometry;
+    const Geometry *form = geometry->sprite ? geometry->sprite : geometry;
+    int segments = hooks->segments ? hooks->segments : form->is_flat ? FLAT_SEGMENTS : SOLID_SEGMENTS;
+    const Mesh *mesh = form->is_shape ? subdivided_shape(context->cache, form->shape, segments) : form->mesh;
+    if (mesh->vertex_count == 0)
+        return geometry;
+    const Mesh *moved = displace(context, mesh, matrix, hooks);
+    known->displaced = moved ? with_mesh(geometry, moved, context->arena) : NULL;
     return known->displaced;
 }

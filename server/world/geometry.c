@@ -46,6 +46,8 @@ const Geometry *geometry_of_shape(FrameContext *context, Shape shape, int detail
                            .is_flat = is_flat,
                            .is_solid = !is_flat,
                            .is_convex = shape != SHAPE_TORUS};
+    if (shape == SHAPE_SPRITE)
+        geometry->sprite = geometry_of_shape(context, SHAPE_QUAD, -1);
     if (detail >= 0)
         geometry->mesh = kept_shape(context->cache, geometry->key, shape, detail);
     return geometry;

@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 #include "world/context.h"
 
-typedef struct {
+typedef struct Geometry {
     const Mesh *mesh; // NULL for a shape whose detail is not chosen yet
     Bounds bounds;
     bool has_key; // the mesh's content has a name, under which copies of it can be kept between frames
@@ -19,6 +19,7 @@ typedef struct {
     bool is_convex; // it cannot shade itself, and a ray meets its front once
 
     // What gets another mesh once the camera is placed.
+    const struct Geometry *sprite; // what it shows the camera
     const SceneLine *line;
     const struct HeightField *height_field;
 } Geometry;

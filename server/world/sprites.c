@@ -2,15 +2,19 @@
 
 #include <cglm/struct.h>
 
-static vec2s size_of(const Item *item)
+// Only one that is displaced has a depth to scale.
+static vec3s size_of(const Item *item)
 {
     const vec4s *axes = item->matrix.col;
-    return (vec2s){{glms_vec3_norm(glms_vec3(axes[0])), glms_vec3_norm(glms_vec3(axes[1]))}};
+    return (vec3s){{glms_vec3_norm(glms_vec3(axes[0])), glms_vec3_norm(glms_vec3(axes[1])),
+                    glms_vec3_norm(glms_vec3(axes[item->geometry->sprite->is_flat ? 1 : 2]))}};
 }
 
 float sprite_radius(const Item *item)
 {
-    return glms_vec2_norm(size_of(item)) / 2;
+    Bounds bounds = item->geometry->sprite->bounds;
+    vec3s corner = glms_vec3_maxv(glms_vec3_abs(bounds.min), glms_vec3_abs(bounds.max));
+    return glms_vec3_norm(glms_vec3_mul(corner, size_of(item)));
 }
 
 Bounds sprite_bounds(const Item *item)
@@ -20,10 +24,10 @@ Bounds sprite_bounds(const Item *item)
     return (Bounds){glms_vec3_subs(center, radius), glms_vec3_adds(center, radius)};
 }
 
-void sprite_face_camera(FrameContext *context, Item *item, const View *view)
+void sprite_face_camera(Item *item, const View *view)
 {
     vec4s *axes = item->matrix.col;
-    vec2s size = size_of(item);
+    vec3s size = size_of(item);
     size.x *= item->is_mirrored ? -1 : 1;
     // In Ry Rx Rz, how steeply its two axes rise gives the angle about Z, whichever way a parent has turned.
     vec2s roll = {{axes[1].y / size.y, axes[0].y / size.x}};
@@ -32,7 +36,7 @@ void sprite_face_camera(FrameContext *context, Item *item, const View *view)
     vec3s up = glms_vec3_muladds(view->right, -roll.y, glms_vec3_scale(view->up, roll.x));
     axes[0] = glms_vec4(glms_vec3_scale(right, size.x), 0);
     axes[1] = glms_vec4(glms_vec3_scale(up, size.y), 0);
-    axes[2] = glms_vec4(glms_vec3_scale(view->forward, -size.y), 0);
-    item->geometry = geometry_of_shape(context, SHAPE_QUAD, -1);
+    axes[2] = glms_vec4(glms_vec3_scale(view->forward, -size.z), 0);
+    item->geometry = item->geometry->sprite;
     item->bounds = bounds_transform(item->geometry->bounds, &item->matrix);
 }

@@ -6,7 +6,7 @@
 
 static inline bool item_is_unturned_sprite(const Item *item)
 {
-    return item->geometry->is_shape && item->geometry->shape == SHAPE_SPRITE;
+    return item->geometry->sprite;
 }
 
 // Of the sphere that it stays in.
@@ -14,4 +14,4 @@ float sprite_radius(const Item *item);
 Bounds sprite_bounds(const Item *item);
 
 // Keeps its size, its mirroring and its rotation about Z.
-void sprite_face_camera(FrameContext *context, Item *item, const View *view);
+void sprite_face_camera(Item *item, const View *view);

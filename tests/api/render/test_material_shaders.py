@@ -43,6 +43,16 @@ def test_everything_follows_a_displacement(render, thing):
     assert_alike(render, busy(moved), busy({**thing, "matrix": matrix}))
 
 
+@pytest.mark.parametrize("thing, same", [
+    (matte("sprite"), matte("sprite", scale=[2, 1.5, 1])),
+    ({"line": {"points": [[-1, 0, 0], [1, 1, 0]], "width": 8, "arrows": "end"}},
+     {"line": {"points": [[-2, 0, 0], [2, 1.5, 0]], "width": 8, "arrows": "end"}}),
+], ids=["sprite", "line"])
+def test_what_faces_the_camera_still_does_when_it_is_displaced(render, thing, same):
+    moved = hooked(thing, "vec3 displace(Vertex v) { return v.position * vec3(2.0, 1.5, 1.0); }")
+    assert_alike(render, busy(moved), busy(same))
+
+
 def test_a_wave_has_its_heights_and_its_normals(render):
     source = "vec3 displace(Vertex v) { return v.position + v.normal * 0.1 * sin(9.0 * v.uv.x + time); }"
     scene = from_above([hooked(matte("plane", scale=WIDTH), source)], time=2)
