@@ -30,6 +30,24 @@ static NamedBounds *find_named(NamedBoundsList list, const char *name)
     return bsearch(&(NamedBounds){.name = name}, list.items, list.count, sizeof *list.items, compare_names);
 }
 
+// An item's own bounds are those of its turned box, so its vertices are visited only where they could add.
+static Bounds grown_by(Bounds bounds, const Item *item)
+{
+    // By now these may have a mesh that depends on the view.
+    if (GIVEN(item->owner->object, line) || GIVEN(item->owner->object, terrain))
+        return bounds_union(bounds, item->bounds);
+    for (int axis = 0; axis < 3; axis++) {
+        vec3s direction = {0};
+        direction.raw[axis] = 1;
+        float *low = &bounds.min.raw[axis], *high = &bounds.max.raw[axis];
+        if (item->bounds.min.raw[axis] < *low)
+            *low = fminf(*low, -item_reach(item, glms_vec3_negate(direction)));
+        if (item->bounds.max.raw[axis] > *high)
+            *high = fmaxf(*high, item_reach(item, direction));
+    }
+    return bounds;
+}
+
 // One walk through the items serves all labels.
 static NamedBoundsList bounds_of_objects(const World *world, Arena *arena)
 {
@@ -44,7 +62,7 @@ static NamedBoundsList bounds_of_objects(const World *world, Arena *arena)
         for (const Owner *owner = item->owner; owner; owner = owner->parent) {
             NamedBounds *named = owner->name ? find_named(list, owner->name) : NULL;
             if (named)
-                named->bounds = bounds_union(named->bounds, item->bounds);
+                named->bounds = grown_by(named->bounds, item);
         }
     }
     return list;
@@ -63,16 +81,24 @@ static void report_unknown(const FrameContext *context, NameSet names, const Sce
         place_fail(place, "no object is named \"%.60s\"", keys->object);
 }
 
-// Beyond what the lens sees, its formula folds points back into the frame.
-static bool is_within_lens(const World *world, vec3s point)
+// The pinhole picture that covers what the lens sees. The canvas is that only if there are items to draw.
+static View lens_coverage(const FrameContext *context, const World *world)
 {
-    const View *pinhole = &world->canvas.view;
+    View pinhole = world->canvas.view;
+    if (pinhole.is_distorted && world->scene->labels.count)
+        lens_warp(context->arena, &world->view, context->most_side, &pinhole);
+    return pinhole;
+}
+
+// Beyond what the lens sees, its formula folds points back into the frame.
+static bool is_within_lens(const World *world, const View *pinhole, vec3s point)
+{
     vec3s pixel = view_project(pinhole, point);
     return !world->view.is_distorted || (pixel.x >= 0 && pixel.y >= 0 && pixel.x <= (float)pinhole->width &&
                                          pixel.y <= (float)pinhole->height);
 }
 
-static bool find_place(const World *world, Label *label)
+static bool find_place(const World *world, const View *pinhole, Label *label)
 {
     const SceneLabel *keys = label->keys;
     label->place = keys->at;
@@ -90,7 +116,7 @@ static bool find_place(const World *world, Label *label)
     vec3s pixel = lens_project(&world->view, label->point);
     label->place = (vec2s){{pixel.x, pixel.y}};
     bool is_ahead = pixel.z > 0 || (world->view.orthographic && pixel.z >= MIN(world->view.near, 0));
-    return is_ahead && isfinite(pixel.x) && isfinite(pixel.y) && is_within_lens(world, label->point);
+    return is_ahead && isfinite(pixel.x) && isfinite(pixel.y) && is_within_lens(world, pinhole, label->point);
 }
 
 bool labels_place(FrameContext *context, World *world)
@@ -98,6 +124,7 @@ bool labels_place(FrameContext *context, World *world)
     const Scene *scene = world->scene;
     NamedBoundsList objects = bounds_of_objects(world, context->arena);
     world->labels = (LabelList){ARENA_NEW(context->arena, Label, scene->labels.count), scene->labels.count};
+    View pinhole = lens_coverage(context, world);
     int unknown_names = 0;
     for (size_t i = 0; i < scene->labels.count && unknown_names < MOST_UNKNOWN_NAMES; i++) {
         const SceneLabel *keys = &scene->labels.items[i];
@@ -108,7 +135,7 @@ bool labels_place(FrameContext *context, World *world)
             report_unknown(context, world->names, keys);
             unknown_names++;
         }
-        label->has_place = find_place(world, label);
+        label->has_place = find_place(world, &pinhole, label);
         label->is_shown = label->has_place && keys->visible;
         if (!label_load(context->drawing, label))
             return false;

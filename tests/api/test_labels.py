@@ -237,3 +237,25 @@ def test_a_label_can_stay_where_the_ground_is_explored(render):
     for x, rule, is_seen in (0, "unexplored", True), (0, True, False), (5, "unexplored", False):
         label = token(position=[x, 0, 0], hide_in_fog=rule)
         assert reds(render(scene(label, effects=[fog]))).any() == is_seen
+
+
+def places(server, keys):
+    reply = server.post("/v1/render", {**keys, "output": {**keys["output"], "pass": "annotations"}})
+    return [label["position"] for label in reply.json()["labels"]]
+
+
+def test_a_barrel_lens_shows_labels_up_to_its_edge_without_objects(server):
+    lens = {"fx": 100, "fy": 100, "cx": 79.5, "cy": 59.5, "distortion": [-0.25, 0.05, 0, 0]}
+    keys = scene({"position": [4.5, 0, 0]}, camera={"position": [0, 0, 5], "intrinsics": lens})
+    x = 4.5 / 5
+    assert places(server, keys) == [pytest.approx([80 + 100 * x * (1 - 0.25 * x ** 2 + 0.05 * x ** 4), 60])]
+
+
+@pytest.mark.parametrize("thing, top", [
+    ({"shape": "sphere", "scale": 2, "rotation": [35, 0, 45]}, [0, 1]),
+    ({"mesh": {"positions": [0, 0, 0, 2, 0, 0, 0, 2, 0]}, "rotation": [0, 0, 45]}, [0, 2 ** 0.5]),
+])
+def test_a_label_sits_on_the_top_of_a_turned_object(server, thing, top):
+    camera = {**ABOVE, "position": [0, 0, 20]}
+    keys = scene({"object": "it"}, objects=[{**thing, "name": "it"}], camera=camera)
+    assert places(server, keys) == [pytest.approx([80 + 10 * top[0], 60 - 10 * top[1]], abs=1e-3)]
