@@ -4,11 +4,23 @@
 
 #include "world/displacement.h"
 
+static bool has_animated_dissolve(const Scene *scene, const MaterialSource *source)
+{
+    for (size_t i = 0; i < COUNT_OF(source->layers); i++)
+        if (source->layers[i] && scene_animates(scene, &source->layers[i]->dissolve.amount))
+            return true;
+    return false;
+}
+
 bool part_resolve(FrameContext *context, const PartSetting *setting, MaterialSource source, Part *part)
 {
     part->material = material_resolve(context, &source, &part->color);
-    if (!part->material || !setting->has_translucent_instance)
-        return part->material;
+    if (!part->material)
+        return false;
+    part->is_dissolved = part->material->has_dissolve && part->material->dissolve.amount >= 1;
+    part->may_reappear = part->is_dissolved && has_animated_dissolve(setting->scene, &source);
+    if (!setting->has_translucent_instance)
+        return true;
     source.is_translucent = true;
     part->translucent_material = material_resolve(context, &source, &part->color);
     return part->translucent_material;

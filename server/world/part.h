@@ -12,6 +12,8 @@ typedef struct {
     const ItemMaterial *translucent_material; // for an instance whose colour is; NULL if none is
     const Owner *owner;                       // its object's, or that of a node inside it
     bool is_invisible;                        // a model's part that is clear at all times
+    bool is_dissolved;                        // wholly, at this moment
+    bool may_reappear;                        // from that, by an animation
 } Part;
 
 typedef LIST_OF(Part) PartList;

@@ -14,6 +14,7 @@ typedef struct {
     FrameContext *context;
     const FogOfWar *fog;
     Placement *placement;
+    bool is_measuring;
     bool lists_named;
     bool failed;
 } Placer;
@@ -84,7 +85,10 @@ static void place_parts(Placer *placer, const LoadedObject *loaded, const Copy *
         const ItemMaterial *material =
             tint.w < 1 && part->translucent_material ? part->translucent_material : part->material;
         const Geometry *geometry = part->geometry;
-        if (bounds_is_empty(geometry->bounds) || (material->has_dissolve && material->dissolve.amount >= 1))
+        // A part that dissolves in must have its place in the frame.
+        placer->placement->is_unlike_measured |= part->may_reappear;
+        if (bounds_is_empty(geometry->bounds) ||
+            (part->is_dissolved && !(placer->is_measuring && part->may_reappear)))
             continue;
         Item item = {.color = glms_vec4_mul(part->color, tint),
                      .texture_offset = copy->texture_offset,
@@ -112,7 +116,7 @@ static void place_parts(Placer *placer, const LoadedObject *loaded, const Copy *
             return;
         }
         const MaterialHooks *hooks = material->hooks;
-        placer->placement->has_moved_model |=
+        placer->placement->is_unlike_measured |=
             hooks && hooks->code->displaces && hooks->code->reads_time && hooks->time != 0;
         item.index = (uint32_t)items->count;
         items->items[items->count++] = item;
@@ -157,7 +161,7 @@ static void place_lights_and_cameras(Placer *placer, const LoadedObject *loaded,
     const LoadedModel *model = loaded->model;
     const Pose *pose = &model->pose;
     mat4s to_world = glms_mat4_mul(*matrix, model->normalization.matrix);
-    placement->has_moved_model |= !model->is_at_measuring_time;
+    placement->is_unlike_measured |= !model->is_at_measuring_time;
     Place place = {context->problem, loaded->owner.object->model.pointer, NULL};
     if (!limit_allows(LIMIT_LIGHTS, (double)(placement->lights.count + pose->lights.count), place)) {
         placer->failed = true;
@@ -259,7 +263,7 @@ bool place_objects(FrameContext *context, const Scene *scene, float time, const 
         return false;
     *placement = (Placement){.items.items = ARENA_NEW(context->arena, Item, item_count)};
     list_names(scene->objects, &placement->names, context->arena);
-    Placer placer = {.context = context, .fog = fog, .placement = placement};
+    Placer placer = {.context = context, .fog = fog, .placement = placement, .is_measuring = isnan(time)};
     for (size_t i = 0; i < scene->decals.count; i++)
         placer.lists_named |= scene->decals.items[i].object != NULL;
     place_list(&placer, objects, &(Copy){.transform.matrix = glms_mat4_identity(), .tint = glms_vec4_one()});

@@ -19,7 +19,7 @@ typedef struct {
     LightList lights;             // of models
     LIST_OF(PosedCamera) cameras; // of the first model that has any, in the world
     const Model *camera_model;
-    bool has_moved_model; // from its pose at MEASURING_TIME
+    bool is_unlike_measured; // the same scene comes to other items at MEASURING_TIME
 } Placement;
 
 // `time` poses the models. The fog may be NULL.

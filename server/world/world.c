@@ -13,11 +13,11 @@ static bool find_framed(FrameContext *context, const World *world, const Placeme
 {
     const Scene *scene = world->scene;
     *framed = now->items;
-    if (!camera_is_automatic(&scene->camera) || !(scene->at_start != scene || now->has_moved_model))
+    if (!camera_is_automatic(&scene->camera) || !(scene->at_start != scene || now->is_unlike_measured))
         return true;
     // What comes and goes in the fog of war would move the camera, and so give itself away.
     bool leaves_out_hiders = world->fog_of_war && scene->animations.count;
-    if (scene->time == 0 && !now->has_moved_model && !leaves_out_hiders)
+    if (scene->time == 0 && !now->is_unlike_measured && !leaves_out_hiders)
         return true;
     Placement at_start;
     if (!place_objects(context, scene->at_start, MEASURING_TIME, world->fog_of_war, &at_start))
