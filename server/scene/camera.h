@@ -38,6 +38,11 @@ typedef struct {
     float exposure;
 } SceneCamera;
 
+bool camera_has_opencv_pose(const SceneCamera *camera);
+
+// Whether the camera's keys say where it stands.
+bool camera_is_placed(const SceneCamera *camera);
+
 // Whether the camera's keys leave its place or its lens to be fitted to the objects.
 bool camera_is_automatic(const SceneCamera *camera);
 

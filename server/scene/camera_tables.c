@@ -130,7 +130,7 @@ static void check_model_camera(const SceneCamera *camera, Problem *problem)
 
 static void check_pose(const SceneCamera *camera, Problem *problem)
 {
-    bool is_opencv = GIVEN(camera, rvec) || GIVEN(camera, tvec);
+    bool is_opencv = camera_has_opencv_pose(camera);
     if (GIVEN(camera, from_model)) {
         check_model_camera(camera, problem);
     } else if (is_opencv) {
@@ -143,10 +143,8 @@ static void check_pose(const SceneCamera *camera, Problem *problem)
     if (!is_opencv && camera->world_up != WORLD_UP_Y)
         place_fail(AT(camera, world_up), "applies only to a pose from \"rvec\" and \"tvec\"");
     REFUSE_IF_ZERO(camera, up);
-    bool is_placed =
-        is_opencv || GIVEN(camera, from_model) || GIVEN(camera, position) || GIVEN(&camera->orbit, distance);
     bool fits_height = camera->projection == PROJECTION_ORTHOGRAPHIC && !GIVEN(camera, view_height);
-    if (is_placed && !fits_height)
+    if (camera_is_placed(camera) && !fits_height)
         WARN_IF_GIVEN(camera, margin, "on a camera that is placed");
 }
 
@@ -154,9 +152,7 @@ static void check_camera(const void *object, Problem *problem)
 {
     const SceneCamera *camera = object;
     check_pose(camera, problem);
-    if (camera->framing == FRAMING_TIGHT &&
-        (GIVEN(camera, target) || GIVEN(camera, position) || GIVEN(&camera->orbit, distance) ||
-         GIVEN(camera, rvec) || GIVEN(camera, tvec) || GIVEN(camera, from_model)))
+    if (camera->framing == FRAMING_TIGHT && (GIVEN(camera, target) || camera_is_placed(camera)))
         WARN_IF_GIVEN(camera, framing, "on a camera whose place or target is given");
     if (GIVEN(camera, intrinsics))
         REFUSE_IF_GIVEN(camera, fov, "cannot go with \"intrinsics\"; give one lens");
@@ -174,12 +170,21 @@ const FieldTable camera_table = {
     .check = check_camera,
 };
 
+bool camera_has_opencv_pose(const SceneCamera *camera)
+{
+    return GIVEN(camera, rvec) || GIVEN(camera, tvec);
+}
+
+bool camera_is_placed(const SceneCamera *camera)
+{
+    return GIVEN(camera, position) || GIVEN(&camera->orbit, distance) || camera_has_opencv_pose(camera) ||
+           GIVEN(camera, from_model);
+}
+
 bool camera_is_automatic(const SceneCamera *camera)
 {
-    bool has_place = GIVEN(camera, position) || GIVEN(&camera->orbit, distance) || GIVEN(camera, rvec) ||
-                     GIVEN(camera, tvec);
     bool has_lens = camera->projection == PROJECTION_PERSPECTIVE || GIVEN(camera, view_height);
-    return !GIVEN(camera, from_model) && !(has_place && has_lens);
+    return !GIVEN(camera, from_model) && !(camera_is_placed(camera) && has_lens);
 }
 
 float camera_shadow_margin(const SceneCamera *camera)

@@ -4,10 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/components.h"
 #include "scene/picture.h"
 #include "scene/suggest.h"
 #include "scene/tables.h"
 #include "scene/values.h"
+
+typedef struct {
+    Record record;
+    const Field *field;
+    const char *pointer; // of the record
+} PassedKey;
 
 typedef struct {
     Reader *reader;
@@ -15,6 +22,7 @@ typedef struct {
     Channel at;           // the value that the walk has reached
     const char *here;     // its pointer
     Effect *effect;       // if the value is one: its keys are in two tables
+    LIST_OF(PassedKey) keys;
 } Walk;
 
 static void arrive(Walk *walk, Field field, void *member)
@@ -47,7 +55,7 @@ static bool step_to_member(Walk *walk, const char *key)
     arrive(walk, *field, (char *)record.object + field->offset);
     // A list that is absent has nothing to animate, and giving it would change the scene's meaning.
     if (field->type != FIELD_LIST)
-        reader_give(walk->reader, record, field, walk->here);
+        *LIST_PUSH(walk->reader->arena, &walk->keys) = (PassedKey){record, field, walk->here};
     return true;
 }
 
@@ -128,9 +136,11 @@ static bool step_to_angle(Walk *walk, const char *step)
 static bool step_into_picture(Walk *walk, const char *key)
 {
     const AssetRef *picture = walk->at.member;
-    if (!picture->recipe)
+    if (!picture->table)
         return reader_fail(walk->reader, walk->path,
                            "%s is no text or scene, so it has no parts that can be animated", walk->here);
+    if (!picture->recipe)
+        return false;
     if (picture->table == &scene_picture_table)
         ((ScenePicture *)picture->recipe)->is_animated_from_outside = true;
     arrive(walk, (Field){.type = FIELD_OBJECT, .table = picture->table}, picture->recipe);
@@ -210,6 +220,28 @@ static bool is_fixed_key(const char *key)
     return false;
 }
 
+static bool has_components(FieldType type)
+{
+    return type == FIELD_VEC2 || type == FIELD_VEC3 || type == FIELD_VEC4 || type == FIELD_COLOR;
+}
+
+// Only for a walk that has arrived: a check takes a key that is given to have a value.
+static void give_keys(const Walk *walk)
+{
+    for (const PassedKey *key = walk->keys.items; key < walk->keys.items + walk->keys.count; key++) {
+        Origin *origin = key->record.object;
+        const Field *field = key->field;
+        bool was_given = origin_has(origin, field->offset);
+        reader_give(walk->reader, key->record, field, key->pointer);
+        if (!has_components(field->type))
+            continue;
+        if (!was_given)
+            components_leave(origin, field->offset, value_size(field->type), true);
+        components_leave(origin, (size_t)((char *)walk->at.member - (char *)origin),
+                         value_size(walk->at.field.type), false);
+    }
+}
+
 bool channel_find(Reader *reader, Scene *scene, const char *pointer, const JsonPath *path, Channel *channel)
 {
     if (pointer[0] != '/')
@@ -231,6 +263,7 @@ bool channel_find(Reader *reader, Scene *scene, const char *pointer, const JsonP
             reader, path,
             "%s is not a number, a vector or a colour, nor `visible` or a text, so it cannot be animated",
             pointer);
+    give_keys(&walk);
     *channel = walk.at;
     return true;
 }

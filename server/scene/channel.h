@@ -11,8 +11,8 @@ typedef struct {
     Record owner; // the innermost object around it
 } Channel;
 
-// Everything on the way counts as given from now on. False, with an error at `path` unless the scene has
-// one there already, if the pointer leads to nothing that can be animated.
+// Everything on the way counts as given from now on. False, with nothing given and an error at `path` unless
+// the scene has one there already, if the pointer leads to nothing that can be animated.
 bool channel_find(Reader *reader, Scene *scene, const char *pointer, const JsonPath *path, Channel *channel);
 
 // Whether the value jumps from key to key, having nothing between them.

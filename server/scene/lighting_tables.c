@@ -1,4 +1,5 @@
 // `background`, `environment` and `lights`.
+#include "scene/components.h"
 #include "scene/tables.h"
 
 static const char *const fit_names[] = {"cover", "contain", "stretch", NULL};
@@ -157,9 +158,9 @@ static const Field light_fields[] = {
 
 void light_fill_defaults(SceneLight *light)
 {
-    if (!GIVEN(light, direction))
-        light->direction =
-            light->type == LIGHT_DIRECTIONAL ? (vec3s){{-0.5f, -1, -0.3f}} : (vec3s){{0, -1, 0}};
+    vec3s direction = light->type == LIGHT_DIRECTIONAL ? (vec3s){{-0.5f, -1, -0.3f}} : (vec3s){{0, -1, 0}};
+    TAKE_GIVEN(light, direction, &direction);
+    light->direction = direction;
     if (!GIVEN(light, inner_angle))
         light->inner_angle = light->outer_angle * 2 / 3;
 }

@@ -69,6 +69,7 @@ static bool read_scene_picture(Reader *reader, const cJSON *json, const JsonPath
     reader->scene_depth--;
     if (!scene->origin.given)
         return false;
+    scene->outer = outer;
     scene_bind(reader, scene);
     if (!scene->output.origin.given)
         reader_start_origin(reader, (Record){.table = &output_table, .object = &scene->output},
@@ -95,8 +96,11 @@ bool read_picture(Reader *reader, const Field *field, const cJSON *json, const J
     picture->reference = picture->pointer = reader_pointer(reader, path);
     picture->table = is_scene ? &scene_picture_table : &text_picture_table;
     picture->recipe = arena_alloc(reader->arena, 1, picture->table->size);
-    return is_scene ? read_scene_picture(reader, json, path, picture->recipe)
-                    : reader_object(reader, picture->table, json, path, picture->recipe);
+    bool is_read = is_scene ? read_scene_picture(reader, json, path, picture->recipe)
+                            : reader_object(reader, picture->table, json, path, picture->recipe);
+    if (!is_read)
+        picture->recipe = NULL; // so that no animation leads into it
+    return is_read;
 }
 
 void scene_picture_resize(ScenePicture *picture, int width, int height)

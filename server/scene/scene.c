@@ -49,6 +49,21 @@ static bool may_have_fog_of_war(const Scene *scene)
     return false;
 }
 
+// An object's id is by default 1 + its index.
+static void warn_of_default_ids(const Scene *scene, Problem *problem)
+{
+    for (size_t i = UINT16_MAX; i < scene->objects.count; i++) {
+        const SceneObject *object = &scene->objects.items[i];
+        if (!GIVEN(object, id)) {
+            place_warn(
+                (Place){.problem = problem, .subject = object->origin.pointer},
+                "ids end at %d, so from here on default ids repeat lower ones; give these objects an \"id\"",
+                UINT16_MAX);
+            return;
+        }
+    }
+}
+
 static void check_scene(const void *object, Problem *problem)
 {
     const Scene *scene = object;
@@ -59,6 +74,8 @@ static void check_scene(const void *object, Problem *problem)
         place_fail(AT(&scene->background, environment), "the scene has no \"environment\" to show");
     if (passes_include(&scene->output.pass, PASS_FOG_MAP) && !may_have_fog_of_war(scene))
         place_fail(AT(&scene->output, pass), "\"fog_map\" needs an enabled \"fog_of_war\" effect");
+    if (passes_include(&scene->output.pass, PASS_ID) || passes_include(&scene->output.pass, PASS_ANNOTATIONS))
+        warn_of_default_ids(scene, problem);
 }
 
 const FieldTable scene_table = {
@@ -91,7 +108,7 @@ bool scene_animates(const Scene *scene, const void *member)
     for (size_t i = 0; i < scene->animations.count; i++)
         if (scene->animations.items[i].channel.member == member)
             return true;
-    return false;
+    return scene->outer && scene_animates(scene->outer, member);
 }
 
 static bool check_animated(const Scene *scene, int frame, Problem *problem)

@@ -1,5 +1,5 @@
-// A scene as the request wrote it, typed and checked. Nothing here is derived, so that an
-// animation can set any member and the next frame follows.
+// A scene as the request wrote it, typed and checked. An animation can set any member and the next frame
+// follows: the only derived members are the defaults of lights, which scene_set_time() fills in again.
 #pragma once
 
 #include "base/json.h"
@@ -38,6 +38,7 @@ typedef struct Scene {
     float lighting_quality;
     SceneCamera camera;
     LIST_OF(struct ScenePicture *) pictures; // the scenes that it takes as pictures
+    const struct Scene *outer;               // the one that takes it as a picture, or NULL
     // For an automatic camera and `normalize`, the same scene left at time 0. It is this one where nothing is
     // animated.
     const struct Scene *at_start;
@@ -54,5 +55,5 @@ float scene_frame_time(const Scene *scene, int frame);
 // Sets `time` and every animated member, in the scenes within it too.
 void scene_set_time(Scene *scene, float time);
 
-// Whether an animation targets this member of the scene.
+// Whether an animation, of the scene or of one around it, targets this member of the scene.
 bool scene_animates(const Scene *scene, const void *member);

@@ -5,6 +5,7 @@
 #include <cglm/struct/vec2.h>
 #include <cglm/struct/vec3.h>
 
+#include "scene/components.h"
 #include "scene/tables.h"
 
 const char *const weight_names[] = {"thin",     "extra_light", "light",      "normal", "medium",
@@ -32,19 +33,19 @@ void text_check(const SceneText *text, Problem *problem)
 
 Color text_color(const SceneText *text)
 {
-    if (GIVEN(text, color))
-        return text->color;
     const float least_light = 0.36f; // from here on, black reads better than white
     bool is_on_light =
         text->background.a >= 0.5f && luminance(glms_vec3(color_linear(text->background))) > least_light;
-    return is_on_light ? (Color){0, 0, 0, 1} : (Color){1, 1, 1, 1};
+    Color color = is_on_light ? (Color){0, 0, 0, 1} : (Color){1, 1, 1, 1};
+    TAKE_GIVEN(text, color, &color);
+    return color;
 }
 
 vec2s text_padding(const SceneText *text)
 {
-    if (GIVEN(text, padding) || !GIVEN(text, background))
-        return text->padding;
-    return glms_vec2_scale((vec2s){{0.35f, 0.15f}}, text->font_size);
+    vec2s padding = glms_vec2_scale((vec2s){{0.35f, 0.15f}}, GIVEN(text, background) ? text->font_size : 0);
+    TAKE_GIVEN(text, padding, &padding);
+    return padding;
 }
 
 float text_outline_width(const SceneText *text)

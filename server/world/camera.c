@@ -2,6 +2,7 @@
 
 #include <cglm/struct.h>
 
+#include "scene/components.h"
 #include "world/framing.h"
 #include "world/selection.h"
 
@@ -9,11 +10,6 @@
 #define NEAR_SHARE 1e-7f
 #define NEAR_SHARE_OF_FOCUS 1e-4f
 enum { TURN_STEP_DEGREES = 10 };
-
-static bool has_opencv_pose(const SceneCamera *camera)
-{
-    return GIVEN(camera, rvec) || GIVEN(camera, tvec);
-}
 
 static void set_fov(View *view, float degrees)
 {
@@ -30,12 +26,9 @@ static void set_intrinsics(View *view, const SceneIntrinsics *intrinsics, const 
 {
     vec2s output = {{(float)view->width, (float)view->height}};
     const Bitmap *photo = background->photo;
-    vec2s natural = photo ? (vec2s){{(float)photo->width, (float)photo->height}} : output,
-          size = {{(float)intrinsics->width, (float)intrinsics->height}};
-    if (!GIVEN(intrinsics, width))
-        size.x = GIVEN(intrinsics, height) ? size.y * natural.x / natural.y : natural.x;
-    if (!GIVEN(intrinsics, height))
-        size.y = size.x * natural.y / natural.x;
+    vec2s natural = photo ? (vec2s){{(float)photo->width, (float)photo->height}} : output;
+    vec2s size =
+        GIVEN(intrinsics, width) ? (vec2s){{(float)intrinsics->width, (float)intrinsics->height}} : natural;
     ScreenRect rect = fit_rect(photo ? natural : size, output, background->keys->fit);
     vec2s scale = glms_vec2_div(rect.size, size);
     view->focal = glms_vec2_mul((vec2s){{intrinsics->fx, intrinsics->fy}}, scale);
@@ -74,17 +67,34 @@ static void aim_from_orbit(View *view, const SceneCamera *camera, float azimuth)
     view_aim(view, glms_vec3_negate(outward), GIVEN(camera, up) ? camera->up : northward);
 }
 
+static bool camera_circles(const Scene *scene)
+{
+    return scene->sequence.turntable || scene_animates(scene, &scene->camera.orbit.azimuth);
+}
+
+// Aims the view as the camera does from another side of its circle.
+static void aim_from_side(View *view, const SceneCamera *camera, float azimuth)
+{
+    if (GIVEN(camera, position)) {
+        vec3s arm = glms_vec3_sub(camera->position, camera->target);
+        float around = glm_rad(azimuth), radius = hypotf(arm.x, arm.z);
+        view_aim(view, (vec3s){{-sinf(around) * radius, -arm.y, -cosf(around) * radius}}, camera->up);
+    } else {
+        aim_from_orbit(view, camera, azimuth);
+    }
+}
+
 typedef float Measure(ItemList items, const View *view, float margin);
 
 // A camera that circles takes the most that any side needs, so that it does not pump in and out.
 static float measure_orbit(const CameraSubject *subject, View view, Measure *measure)
 {
     const SceneCamera *camera = &subject->scene->camera;
-    if (!scene_animates(subject->scene, &camera->orbit.azimuth))
+    if (!camera_circles(subject->scene))
         return measure(subject->framed, &view, camera->margin);
     float most = 0;
     for (int azimuth = 0; azimuth < 360; azimuth += TURN_STEP_DEGREES) {
-        aim_from_orbit(&view, camera, (float)azimuth);
+        aim_from_side(&view, camera, (float)azimuth);
         most = fmaxf(most, measure(subject->framed, &view, camera->margin));
     }
     return most;
@@ -99,8 +109,8 @@ static float measure_clearance(ItemList items, const View *view, float margin)
 static bool is_framed_tightly(const CameraSubject *subject)
 {
     const SceneCamera *camera = &subject->scene->camera;
-    return camera->framing == FRAMING_TIGHT && !GIVEN(camera, target) && !GIVEN(camera, position) &&
-           !has_opencv_pose(camera) && !GIVEN(&camera->orbit, distance) && !bounds_is_empty(subject->bounds);
+    return camera->framing == FRAMING_TIGHT && !GIVEN(camera, target) && !camera_is_placed(camera) &&
+           !bounds_is_empty(subject->bounds);
 }
 
 // A camera that circles keeps one place relative to the axis, so that the subject does not wobble.
@@ -110,7 +120,7 @@ static void set_tight_view(const CameraSubject *subject, View *view)
     view->target = bounds_center(subject->bounds);
     aim_from_orbit(view, camera, camera->orbit.azimuth);
     View views[360 / TURN_STEP_DEGREES] = {*view};
-    size_t count = scene_animates(subject->scene, &camera->orbit.azimuth) ? COUNT_OF(views) : 1;
+    size_t count = camera_circles(subject->scene) ? COUNT_OF(views) : 1;
     for (size_t i = 0; count > 1 && i < count; i++) {
         views[i] = *view;
         aim_from_orbit(&views[i], camera, (float)(i * TURN_STEP_DEGREES));
@@ -129,8 +139,9 @@ static void set_orbit_pose(const CameraSubject *subject, View *view)
     aim_from_orbit(view, camera, camera->orbit.azimuth);
     float distance = camera->orbit.distance;
     if (!GIVEN(&camera->orbit, distance)) {
-        if (!GIVEN(camera, target) && !bounds_is_empty(subject->bounds))
+        if (!bounds_is_empty(subject->bounds))
             view->target = bounds_center(subject->bounds);
+        TAKE_GIVEN(camera, target, &view->target);
         distance = measure_orbit(subject, *view, view->orthographic ? measure_clearance : framing_distance);
     }
     view->position = glms_vec3_muladds(view->forward, -distance, view->target);
@@ -183,7 +194,7 @@ static bool set_pose_and_lens(const CameraSubject *subject, View *view, Problem 
         return true;
     }
     view->target = camera->target;
-    if (has_opencv_pose(camera)) {
+    if (camera_has_opencv_pose(camera)) {
         set_opencv_pose(view, camera);
     } else if (GIVEN(camera, position)) {
         view->position = camera->position;

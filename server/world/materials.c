@@ -1,5 +1,6 @@
 #include "world/materials.h"
 
+#include "scene/components.h"
 #include "world/model_images.h"
 
 #include <string.h>
@@ -90,14 +91,16 @@ static Material starting_material(const MaterialSource *source)
 static void override_color(const MaterialSource *source, ItemMaterial *material)
 {
     Material *pbr = &material->pbr;
-    if (GIVER(source, color))
-        pbr->base_color = color_linear(GIVER(source, color)->color);
-    else if (material->is_catcher)
-        pbr->base_color = (vec4s){{0, 0, 0, 1}};
+    const SceneMaterial *giver = GIVER(source, color);
+    Color color = material->is_catcher ? (Color){0, 0, 0, 1} : (Color){1, 1, 1, 1};
+    if (giver)
+        TAKE_GIVEN(giver, color, &color);
+    if (giver || material->is_catcher)
+        pbr->base_color = color_linear(color);
     if (material->is_catcher)
         pbr->base_color.w = CHOSEN(source, opacity, 0.5f);
     else if (GIVER(source, opacity))
-        pbr->base_color.w = GIVER(source, opacity)->opacity * (GIVER(source, color) ? pbr->base_color.w : 1);
+        pbr->base_color.w = GIVER(source, opacity)->opacity * (giver ? pbr->base_color.w : 1);
 }
 
 // Returns the layers whose keys are given.

@@ -75,3 +75,14 @@ def test_the_command_line_chooses_float_depth_by_its_name(blitd, tmp_path):
     assert render(wall("depth"), "a.npy").stderr == b""
     assert np.load(tmp_path / "a.npy").max() == pytest.approx(100.125)
     assert b'must be "depth"' in render(wall("color"), "b.tiff").stderr and not (tmp_path / "b.tiff").exists()
+
+
+def test_default_ids_past_the_last_get_a_warning(server):
+    def warnings(name, groups, **keys):
+        objects = [{}] * groups + [{"shape": "box", **keys}]
+        return server.post("/v1/validate", {"output": {"pass": name}, "objects": objects}).warnings
+
+    for name in "id", "annotations":
+        [warning] = warnings(name, 65535)
+        assert warning.startswith("/objects/65535: ids end at 65535")
+    assert warnings("id", 65534) == warnings("id", 65535, id=7) == warnings("color", 65535) == []

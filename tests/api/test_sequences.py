@@ -141,3 +141,34 @@ def test_a_longer_sequence_loads_and_compiles_nothing_more(start_server):
 
     work(1, 0)
     assert work(9, 1) == work(1, 2) != [0, 0]
+
+
+BALL = {"shape": "sphere", "position": [1, 2, 3]}
+WORDS = {"text": "fade", "at": [16, 12]}
+CATCHER = {"shape": "plane", "scale": 9, "position": [1, 1.5, 3]}
+
+
+@pytest.mark.parametrize("target, value, whole, scene", [
+    ("/labels/0/color/3", 0.5, [1, 1, 1, 0.5], lambda **key: {"labels": [{**WORDS, **key}]}),
+    ("/labels/0/color/0", 1, "red", lambda **key: {"labels": [{**WORDS, "background": "white", **key}]}),
+    ("/labels/0/padding/0", 1, [1, 1.5],
+     lambda **key: {"labels": [{**WORDS, "background": "blue", "font_size": 10, **key}]}),
+    ("/lights/0/direction/0", 1, [1, -1, -0.3],
+     lambda **key: {"objects": [BALL], "lights": [{"type": "directional", **key}]}),
+    ("/camera/target/0", 1.5, [1.5, 2, 3], lambda **key: {"objects": [BALL], "camera": key}),
+    ("/objects/1/material/color/0", 1, "red",
+     lambda **key: {"objects": [BALL, {**CATCHER, "material": {"type": "shadow_catcher", **key}}]}),
+])
+def test_the_components_that_are_not_animated_keep_their_default(render, target, value, whole, scene):
+    animated = render({"output": SIZE, **scene(), "animations": [{"target": target, "keys": [[0, value]]}]})
+    assert np.array_equal(animated, render({"output": SIZE, **scene(**{target.split("/")[-2]: whole})}))
+
+
+def test_an_orthographic_turntable_from_a_position_does_not_zoom(server):
+    scene = {"output": {"width": 32, "height": 32, "pass": "annotations"},
+             "camera": {"position": [0, 1, 9], "projection": "orthographic"},
+             "objects": [{"shape": "box", "scale": [4, 1, 1]}],
+             "sequence": {"turntable": True, "frames": 4, "container": "tar"}}
+    frames = untar(server.post("/v1/render", scene).body).values()
+    heights = [json.loads(frame)["camera"]["view_height"] for frame in frames]
+    assert heights == pytest.approx([np.hypot(4, 1) / 0.8] * 4, rel=0.005) and np.ptp(heights) < 1e-4

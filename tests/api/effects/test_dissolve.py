@@ -64,3 +64,20 @@ def test_changing_the_amount_compiles_nothing(start_server):
         assert counted(server, "programs_compiled", dissolving(amount=amount)) == 0
     # At 1 the scene is empty, and its last pass is another.
     assert counted(server, "programs_compiled", dissolving(amount=1)) == 1
+
+
+@pytest.mark.parametrize("time", [0, 1])
+def test_what_dissolves_in_is_framed(server, time):
+    box = {"shape": "box", "scale": 10}
+    scene = {"objects": [{**box, "material": {"dissolve": {}}}], "time": time,
+             "animations": [{"target": "/objects/0/material/dissolve/amount", "keys": [[0, 1], [1, 0]]}]}
+    cameras = [server.post("/v1/validate", each).json()["camera"] for each in (scene, {"objects": [box]})]
+    assert cameras[0]["position"] == cameras[1]["position"]
+
+
+def test_what_dissolves_in_by_an_outer_scenes_animation_is_framed(render):
+    inner = {"objects": [{"shape": "box", "scale": 10, "material": {"dissolve": {"amount": 0}}}]}
+    still = {"output": {"width": 32, "height": 32}, "background": {"image": {"scene": inner}}, "time": 1}
+    target = "/background/image/scene/objects/0/material/dissolve/amount"
+    animated = {**still, "animations": [{"target": target, "keys": [[0, 1], [1, 0]]}]}
+    assert np.array_equal(render(animated), render(still))
