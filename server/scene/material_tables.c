@@ -293,7 +293,7 @@ static void warn_of_idle_layers(const SceneMaterial *material, Problem *problem)
     }
 }
 
-void material_warn_of_missing_textures(const SceneMaterial *material, Problem *problem)
+void material_warn_of_idle_keys(const SceneMaterial *material, Problem *problem)
 {
     warn_of_idle_layers(material, problem);
     bool has_texture = false;

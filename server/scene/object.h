@@ -97,6 +97,9 @@ struct SceneObject {
     SceneMaterial material;
 };
 
+// How many of `shape`, `model`, `mesh`, `line` and `terrain` it gives. A group gives none.
+int object_kind_count(const SceneObject *object);
+
 typedef enum { DECAL_LIT, DECAL_FLAT } DecalShading;
 
 typedef struct {

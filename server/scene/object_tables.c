@@ -222,23 +222,41 @@ static const Field object_fields[] = {
      .help = "Scales and moves a model to a known size and place."},
 };
 
+// With a `type`, the material's own check refuses these.
+static void warn_of_lit_keys(const SceneMaterial *material, Problem *problem)
+{
+    for (size_t i = 0; i < material_table.field_count; i++) {
+        const Field *field = &material_table.fields[i];
+        if ((field->only_for & VARIANT(MATERIAL_STANDARD)) && origin_has(&material->origin, field->offset))
+            place_warn((Place){.problem = problem, .subject = material->origin.pointer},
+                       "\"%s\" has no effect on a line, which is unlit", field->key);
+    }
+}
+
 static void check_line_object(const SceneObject *object, Problem *problem)
 {
     const SceneMaterial *material = &object->material;
-    if (material->type != MATERIAL_UNLIT)
-        REFUSE_IF_GIVEN(material, type, "a line is always \"unlit\"");
+    if (!GIVEN(material, type))
+        warn_of_lit_keys(material, problem);
+    else if (material->type != MATERIAL_UNLIT)
+        place_fail(AT(material, type), "a line is always \"unlit\"");
     if (GIVEN(material, textures[SLOT_BASE_COLOR]))
         place_fail(key_place(&material->origin, "texture", problem), "a line takes no texture");
     if (object->cast_shadow)
         WARN_IF_GIVEN(object, cast_shadow, "on a line");
 }
 
+int object_kind_count(const SceneObject *object)
+{
+    return GIVEN(object, shape) + GIVEN(object, model) + GIVEN(object, mesh) + GIVEN(object, line) +
+           GIVEN(object, terrain);
+}
+
 static void check_object(const void *record, Problem *problem)
 {
     const SceneObject *object = record;
     check_transform(&object->origin, &object->transform, problem);
-    int kinds = GIVEN(object, shape) + GIVEN(object, model) + GIVEN(object, mesh) + GIVEN(object, line) +
-                GIVEN(object, terrain);
+    int kinds = object_kind_count(object);
     if (kinds > 1)
         problem_at(problem, object->origin.pointer,
                    "an object takes only one of \"shape\", \"model\", \"mesh\", \"line\" and \"terrain\"");
@@ -256,7 +274,7 @@ static void check_object(const void *record, Problem *problem)
         REFUSE_IF_GIVEN(object, variant, no_model);
         REFUSE_IF_GIVEN(object, scene, no_model);
         REFUSE_IF_GIVEN(object, normalize, no_model);
-        material_warn_of_missing_textures(&object->material, problem);
+        material_warn_of_idle_keys(&object->material, problem);
     }
     if (kinds == 0)
         WARN_IF_GIVEN(object, material, "on a group, for its children do not inherit it");

@@ -18,8 +18,8 @@ void lighting_check(const Scene *scene, Problem *problem);
 // Sets the members whose defaults depend on other members.
 void light_fill_defaults(SceneLight *light);
 
-// For the material of a shape or a mesh, which has no textures but those that it names.
-void material_warn_of_missing_textures(const SceneMaterial *material, Problem *problem);
+// For the material of a shape or a mesh, which has no textures or layers but those that it names.
+void material_warn_of_idle_keys(const SceneMaterial *material, Problem *problem);
 
 // Far beyond any scene, and small enough that products of a few such numbers fit in a float.
 #define WORLD_EXTENT 1e9

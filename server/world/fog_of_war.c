@@ -35,12 +35,24 @@ static bool make_texels(FrameContext *context, const FogSight *sight, FogLayer *
     return true;
 }
 
+// At any moment, so that a sequence is not refused halfway.
+static bool may_show_any(const Scene *scene, SceneObjectList objects)
+{
+    for (const SceneObject *object = objects.items; object < objects.items + objects.count; object++) {
+        bool is_hidden = (!object->visible && !scene_animates(scene, &object->visible)) ||
+                         (GIVEN(object, instances) && object->instances.count == 0);
+        if (!is_hidden && (object_kind_count(object) > 0 || may_show_any(scene, object->children)))
+            return true;
+    }
+    return false;
+}
+
 static bool resolve_layer(FrameContext *context, const Scene *scene, const FogContext *shared,
                           FogLayer *layer)
 {
     const FogSource *source = &layer->settings->source;
     const FogSetup *setup = &source->setup;
-    if (scene->objects.count && !source->map && !GIVEN(setup, bounds) && !GIVEN(setup, uvtt))
+    if (!source->map && !GIVEN(setup, bounds) && !GIVEN(setup, uvtt) && may_show_any(scene, scene->objects))
         return problem_at(context->problem, setup->origin.pointer,
                           "in a scene with objects, fog_of_war needs \"bounds\", \"uvtt\" or \"map\"");
     FogSight sight;
@@ -63,9 +75,7 @@ bool fog_of_war_resolve(FrameContext *context, const Scene *scene, vec2s output_
                 (FogLayer){.effect = effect, .settings = effect->settings};
     }
     if (!fog->layers.count)
-        return !passes_include(&scene->output.pass, PASS_FOG_MAP) ||
-               problem_at(context->problem, "/output/pass",
-                          "the fog_map pass needs an enabled fog_of_war effect");
+        return true;
 
     FogContext shared = {.assets = context->assets,
                          .recent = context->last_frame,

@@ -371,3 +371,17 @@ def test_clouds_drift_with_the_wind_over_unexplored_ground_only(render):
     assert (seen[distance < 2.8] == [200, 100, 50]).all()
     assert np.array_equal(seen[distance > 5.2], sky(cover=1)[distance > 5.2])
     assert (seen[abs(distance - 4.5) < 0.1][:, 2] > 60).mean() > 0.5
+
+
+@pytest.mark.parametrize("hidden", [{**GROUND, "visible": False}, {**GROUND, "instances": []},
+                                    {"children": [{**GROUND, "visible": False}]}])
+def test_objects_that_are_all_hidden_need_no_bounds(render, hidden):
+    scene = {"output": {"width": 32, "height": 32}, "background": {"color": "white"},
+             "effects": [{"type": "fog_of_war", "viewers": [{"position": [16, 16], "radius": 8}]}]}
+    assert np.array_equal(render({**scene, "objects": [hidden]}), render(scene))
+
+
+def test_an_object_that_appears_later_needs_bounds(server):
+    scene = ground_scene({"type": "fog_of_war"},
+                         animations=[{"target": "/objects/0/visible", "keys": [[0, False], [1, True]]}])
+    assert '"bounds"' in server.errors(scene)["/effects/0"]

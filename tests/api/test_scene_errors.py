@@ -83,6 +83,9 @@ def animated(target, *values, **scene):
     (animated("/objects/0/postion", 1), "/animations/0/target", 'did you mean "position"'),
     (animated("/objects/0/shape", "box"), "/animations/0/target", "cannot be animated"),
     (animated("/output/width", 1), "/animations/0/target", "cannot be animated"),
+    (animated("/background/image/scene/camera/fov", 40, background={"image": {"scene": None}}),
+     "/background/image", 'needs the key "scene"'),
+    (animated("/objects/0/material/shader/source", "x"), "/animations/0/target", "cannot be animated"),
     (animated("/time", 1), "/animations/0/target", "cannot be animated"),
     (animated("/objects/0/position", 1), "/animations/0/keys/0/1", "3 numbers"),
     (animated("/objects/0/material/opacity", 1, 2), "/animations/0/keys/1/1", "out of range"),
@@ -112,6 +115,11 @@ def test_all_errors_come_at_once(server):
                            "/objects/0/children/0/shape", "/effects/0/size", "/animations/0/target"}
 
 
+def test_a_wrong_uniform_array_is_one_error(server):
+    effect = {"type": "shader", "source": "", "uniforms": {"a": {"array": [1, "nocolor"]}, "b": 1}}
+    assert list(server.errors({"effects": [effect]})) == ["/effects/0/uniforms/a/array/1"]
+
+
 def test_a_flood_of_errors_is_cut_short(server):
     reply = server.post("/v1/render", {f"key{i}": 0 for i in range(100000)})
     assert len(reply.errors()) == 200
@@ -137,6 +145,8 @@ def test_spelling_that_the_format_allows_changes_nothing(server):
     ({"output": {"depth_scale": 10}}, "/output", "depth_scale"),
     ({"camera": {"position": [1, 1, 1], "margin": 0}}, "/camera", "margin"),
     ({"lights": [{"type": "point", "shadow_softness": 1}]}, "/lights/0", "shadow_softness"),
+    *((one(line={"radius": 1}, material={key: value}), "/objects/0/material", key)
+      for key, value in [("emissive", "red"), ("metallic", 1), ("roughness", 0)]),
     ({"decals": [{"shadow_strength": 1}]}, "/decals/0", "shadow_strength"),
     *((one(**BOX, material=material), "/objects/0/material", list(material)[-1]) for material in [
         {"texture_repeat": 2}, {"texture_filter": "nearest"}, {"normal_scale": 2}, {"occlusion_strength": 0},
