@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/components.h"
+#include "base/components.h"
 #include "scene/picture.h"
 #include "scene/suggest.h"
 #include "scene/tables.h"

@@ -1,5 +1,5 @@
 // `background`, `environment` and `lights`.
-#include "scene/components.h"
+#include "base/components.h"
 #include "scene/tables.h"
 
 static const char *const fit_names[] = {"cover", "contain", "stretch", NULL};

@@ -5,7 +5,7 @@
 #include <cglm/struct/vec2.h>
 #include <cglm/struct/vec3.h>
 
-#include "scene/components.h"
+#include "base/components.h"
 #include "scene/tables.h"
 
 const char *const weight_names[] = {"thin",     "extra_light", "light",      "normal", "medium",

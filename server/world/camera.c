@@ -2,7 +2,7 @@
 
 #include <cglm/struct.h>
 
-#include "scene/components.h"
+#include "base/components.h"
 #include "world/framing.h"
 #include "world/selection.h"
 

@@ -1,6 +1,6 @@
 #include "world/materials.h"
 
-#include "scene/components.h"
+#include "base/components.h"
 #include "world/model_images.h"
 
 #include <string.h>

@@ -362,7 +362,7 @@ def test_clouds_drift_with_the_wind_over_unexplored_ground_only(render):
                                    time=time))[..., :3].astype(float)
 
     still, later = sky(), sky(time=1)
-    assert still.std() > 10 and np.array_equal(sky(time=1, wind=[0, 0]), still)
+    assert still.std(axis=(0, 1)).max() > 10 and np.array_equal(sky(time=1, wind=[0, 0]), still)
     misfits = [abs(np.roll(still, shift, 1) - later)[:, 16:].mean() for shift in range(16)]
     assert np.argmin(misfits) in (8, 9)  # 2 m; the finer billows run a little ahead
     assert not sky(cover=0).any() and not sky(color="#f00")[..., 1:].any()

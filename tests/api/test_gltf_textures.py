@@ -122,7 +122,7 @@ def test_a_model_looks_the_same_while_its_images_are_decoded_as_afterwards(start
     for scene in (alone, also_in_a_picture):
         server = start_server()
         first, second = server.render(scene), server.render(scene)
-        assert first[..., :3].std() > 20
+        assert first[..., :3].std(axis=(0, 1)).max() > 20
         assert np.array_equal(first, second)
 
 

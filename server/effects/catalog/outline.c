@@ -1,3 +1,4 @@
+#include "base/components.h"
 #include "effects/filters.h"
 
 typedef struct {
@@ -131,10 +132,10 @@ static void plan_outline(EffectPlan *plan, const void *settings)
     if (GIVEN(outline, glow))
         plan_glow_of_line(plan, outline, line);
 
-    Color color = is_empty ? (Color){0} : outline->color;
-    pass_vec4(plan->apply, "color", color_premultiplied(color));
-    pass_vec4(plan->apply, "hidden_color",
-              color_premultiplied(GIVEN(outline, hidden_color) && !is_empty ? outline->hidden_color : color));
+    Color hidden = outline->color;
+    TAKE_GIVEN(outline, hidden_color, &hidden);
+    pass_vec4(plan->apply, "color", color_premultiplied(is_empty ? (Color){0} : outline->color));
+    pass_vec4(plan->apply, "hidden_color", color_premultiplied(is_empty ? (Color){0} : hidden));
 }
 
 const EffectDescriptor outline_effect = {

@@ -1,3 +1,4 @@
+#include "base/components.h"
 #include "effects/filters.h"
 
 typedef enum {
@@ -75,7 +76,8 @@ static void plan_overlay(EffectPlan *plan, const void *settings)
         rect = (Box2d){overlay->rect.min, overlay->rect.max};
     pass_vec4(plan->apply, "box", (vec4s){{rect.min.x, rect.min.y, rect.max.x, rect.max.y}});
 
-    Color tint = GIVEN(overlay, color) ? overlay->color : (Color){1, 1, 1, 1};
+    Color tint = {1, 1, 1, 1};
+    TAKE_GIVEN(overlay, color, &tint);
     float alpha = tint.a * overlay->opacity;
     pass_vec4(plan->apply, "tint", (vec4s){{tint.r * alpha, tint.g * alpha, tint.b * alpha, alpha}});
 

@@ -1,3 +1,4 @@
+#include "base/components.h"
 #include "effects/plan.h"
 
 typedef struct {
@@ -27,11 +28,11 @@ static const FieldTable table = {
 static void plan_vignette(EffectPlan *plan, const void *settings)
 {
     const Vignette *vignette = settings;
-    vec2s middle = {{0.5f, 0.5f}};
-    if (GIVEN(vignette, center))
-        middle = (vec2s){{vignette->center.x / plan->scene->width, vignette->center.y / plan->scene->height}};
+    vec2s size = {{(float)plan->scene->width, (float)plan->scene->height}},
+          center = {{size.x / 2, size.y / 2}};
+    TAKE_GIVEN(vignette, center, &center);
     float slope = 1 / MAX(vignette->softness, 1e-4f);
-    pass_vec2(plan->apply, "middle", middle);
+    pass_vec2(plan->apply, "middle", (vec2s){{center.x / size.x, center.y / size.y}});
     pass_vec2(plan->apply, "ramp", (vec2s){{sqrtf(2) * slope, -vignette->radius * slope}});
     pass_float(plan->apply, "intensity", vignette->intensity * vignette->color.a);
 }

@@ -1,5 +1,6 @@
 #include <cglm/struct.h>
 
+#include "base/components.h"
 #include "effects/filters.h"
 
 typedef struct {
@@ -50,7 +51,8 @@ static void set_air(EffectPlan *plan, EffectPass *march, const VolumetricFog *fo
     pass_float(march, "falloff", PLAN_SETTING(plan, fog, falloff, 1.5f / scene->focus_span));
 
     float size = PLAN_SETTING(plan, fog, noise_size, scene->focus_span / 3);
-    vec3s wind = GIVEN(fog, wind) ? fog->wind : (vec3s){{size / 4, 0, 0}};
+    vec3s wind = {{size / 4, 0, 0}};
+    TAKE_GIVEN(fog, wind, &wind);
     vec3s start = {{fog->seed % 1021 * 7.31f, fog->seed / 1021 % 1021 * 5.17f, fog->seed % 509 * 3.77f}};
     pass_float(march, "frequency", 1 / size);
     pass_vec3(march, "drift", glms_vec3_sub(start, glms_vec3_scale(wind, scene->time / size)));

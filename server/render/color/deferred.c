@@ -57,9 +57,9 @@ static Group *group_of(const Stage *stage, size_t index)
 static double triangles_in_any_view(const Geometry *geometry)
 {
     bool is_curved = geometry->is_shape && geometry->shape != SHAPE_BOX && !geometry->is_flat;
-    bool follows_view = is_curved || geometry->line || geometry->height_field;
-    return follows_view ? CURVED_SHAPE_TRIANGLES * (geometry->height_field ? 20 : 1)
-                        : (double)MAX(geometry->mesh->index_count, geometry->mesh->vertex_count) / 3;
+    return is_curved || geometry->line
+               ? CURVED_SHAPE_TRIANGLES
+               : (double)MAX(geometry->mesh->index_count, geometry->mesh->vertex_count) / 3;
 }
 
 // The one with the most triangles, or NULL if none is worth it. `groups` gets each item's.

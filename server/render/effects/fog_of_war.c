@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/components.h"
 #include "gpu/target.h"
 #include "sight/edge_field.h"
 
@@ -24,13 +25,13 @@ static void plan_clouds(EffectPlan *plan, const FogLayer *layer, Point extent)
 {
     const FogClouds *clouds = &layer->settings->clouds;
     double size = GIVEN(clouds, size) ? clouds->size : MAX(extent.x, extent.y) / 10;
-    Point wind =
-        GIVEN(clouds, wind) ? (Point){clouds->wind.x / size, clouds->wind.y / size} : (Point){0.19, 0.06};
+    vec2s wind = {{(float)(0.19 * size), (float)(0.06 * size)}};
+    TAKE_GIVEN(clouds, wind, &wind);
     float time = plan->scene->time;
     pass_vec4(plan->apply, "cloud_color",
               (vec4s){{clouds->color.r, clouds->color.g, clouds->color.b, clouds->color.a}});
     pass_vec2(plan->apply, "billows", (vec2s){{extent.x / size, extent.y / size}});
-    pass_vec2(plan->apply, "drift", (vec2s){{wind.x * time, wind.y * time}});
+    pass_vec2(plan->apply, "drift", (vec2s){{wind.x / size * time, wind.y / size * time}});
     pass_float(plan->apply, "cloud_cover", clouds->cover);
     pass_float(plan->apply, "overhang", layer->overhang);
 }

@@ -59,16 +59,17 @@ def test_animating_numbers_compiles_nothing(start_server):
                                                                                                          0]
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="at 0, its programs are not linked")
 @pytest.mark.parametrize("key", ["reflectivity", "intensity"])
-def test_a_number_that_leaves_0_compiles_nothing(start_server, key):
+def test_a_number_that_leaves_0_compiles_only_once(start_server, key):
     def scene(reflectivity=0.5, intensity=1):
         return view([matte("box", position=[0, 0.5, 0]), catcher(material={"reflectivity": reflectivity})],
                     environment={"preset": "studio", "cast_shadow": True, "intensity": intensity})
 
     server = start_server()
     server.render(scene(**{key: 0}))
-    assert counted(server, "programs_compiled", scene()) == 0
+    assert counted(server, "programs_compiled", scene()) > 0
+    for value in (0, 0.01, 1):
+        assert counted(server, "programs_compiled", scene(**{key: value})) == 0
 
 
 def test_a_decal_that_reaches_a_new_kind_of_material_compiles_one_program(start_server):

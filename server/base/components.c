@@ -1,4 +1,4 @@
-#include "scene/components.h"
+#include "base/components.h"
 
 #include <string.h>
 
