@@ -3,6 +3,7 @@ import hashlib
 import json
 import os
 import random
+import struct
 import zlib
 
 import numpy as np
@@ -105,6 +106,23 @@ def test_an_exr_may_be_grey_or_hold_values_that_are_no_light(render):
     grey = render(sky(), {"file": exr(np.full((8, 16), 0.25))})
     assert np.abs(grey[..., :3] - 255 * linear_to_srgb(0.25)).max() <= 1
     assert (render(sky(), {"file": exr(np.full((8, 16, 3), [np.nan, -1, np.inf]))}) == [255, 0, 0, 255]).all()
+
+
+def with_primaries(file, rows):
+    """Adds sRGB's chromaticities to an uncompressed file, and moves the offsets of its rows along."""
+    added = b"chromaticities\0" * 2 + struct.pack("<i8f", 32, .64, .33, .3, .6, .15, .06, .3127, .329)
+    table = file.index(b"screenWindowWidth\0float\0") + 24 + 8 + 1
+    offsets = np.frombuffer(file, "<u8", rows, table) + np.uint64(len(added))
+    return file[:8] + added + file[8:table] + offsets.tobytes() + file[table + 8 * rows:]
+
+
+@pytest.mark.parametrize("stored, light", [([np.inf] * 3, [1, 1, 1]), ([np.nan, -np.inf, np.inf], [1, 0, 0])])
+def test_an_infinite_sun_survives_the_conversion_of_primaries(render, stored, light):
+    scene = sky()
+    scene["environment"]["intensity"] = 0.5 / 65504
+    file = with_primaries(exr(np.full((8, 16, 3), stored), cv2.IMWRITE_EXR_COMPRESSION, 0), 8)
+    expected = 255 * linear_to_srgb(np.multiply(light, 0.5))
+    assert np.abs(render(scene, {"file": file})[..., :3] - expected).max() <= 2
 
 
 def test_a_public_exr_shows_what_its_radiance_copy_shows(render, shared):

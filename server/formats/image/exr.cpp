@@ -1,5 +1,6 @@
 #include "formats/image/exr.h"
 
+#include <cmath>
 #include <cstring>
 #include <vector>
 
@@ -80,6 +81,14 @@ static void read_luminance(const uint8_t *data, size_t size, float *pixels)
     }
 }
 
+// A sun that is too bright for half floats was stored as infinity.
+static void make_finite(float *pixels, size_t count)
+{
+    for (float *value = pixels; value < pixels + count * 3; value++)
+        if (!std::isfinite(*value))
+            *value = *value > 0 ? float(HALF_MAX) : 0;
+}
+
 // White stays white, whichever white the file has.
 static void convert_primaries(const Imf::Chromaticities &primaries, float *pixels, size_t count)
 {
@@ -109,8 +118,10 @@ try {
         read_luminance(data, size, pixels);
     else
         throw Iex::InputExc("It has neither R, G and B channels nor a Y channel.");
+    size_t count = size_t(extent.x) * size_t(extent.y);
+    make_finite(pixels, count);
     if (Imf::hasChromaticities(header))
-        convert_primaries(Imf::chromaticities(header), pixels, size_t(extent.x) * size_t(extent.y));
+        convert_primaries(Imf::chromaticities(header), pixels, count);
     return true;
 } catch (const std::exception &error) {
     snprintf(reading->error, sizeof reading->error, "%s", error.what());

@@ -17,7 +17,8 @@ typedef struct {
     char error[256]; // left empty if allocate() stopped the reading
 } ExrReading;
 
-// To linear RGB with sRGB's primaries, rows from the top. Values may be negative or not finite.
+// To linear RGB with sRGB's primaries, rows from the top. Values may be negative, and only the conversion
+// of a huge one is not finite.
 bool exr_read(const uint8_t *data, size_t size, ExrReading *reading);
 
 #ifdef __cplusplus
