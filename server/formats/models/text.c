@@ -164,7 +164,8 @@ static bool plain_number(const uint8_t *at, const uint8_t *end, double *number)
         power += direction * exponent;
     }
     double scale = (size_t)labs(power) < COUNT_OF(tens) ? tens[labs(power)] : pow(10, (double)labs(power));
-    *number = sign * (power < 0 ? digits / scale : digits * scale);
+    if (at == end)
+        *number = sign * (power < 0 ? digits / scale : digits * scale);
     return at == end;
 }
 
@@ -173,12 +174,12 @@ bool word_to_number(Bytes word, double *number)
     if (!word.size || plain_number(word.data, word.data + word.size, number))
         return word.size;
     char copy[32] = {0}, *end = copy;
-    if (word.size < sizeof copy)
-        *number = strtod(memcpy(copy, word.data, word.size), &end);
+    double value = word.size < sizeof copy ? strtod(memcpy(copy, word.data, word.size), &end) : 0;
+    if (end == copy || (*end && *end != '#'))
+        return false;
     // Windows spells NaN and infinity as 1.#QNAN, -1.#IND and 1.#INF.
-    if (end > copy && *end == '#')
-        *number = NAN;
-    return end > copy && (!*end || *end == '#');
+    *number = *end == '#' ? NAN : value;
+    return true;
 }
 
 double text_as_number(const Text *text, Bytes word)

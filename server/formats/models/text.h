@@ -28,7 +28,7 @@ _Noreturn void text_fail(const Text *text, const char *format, ...) PRINTF_LIKE(
 Bytes word_of(const char *string);
 bool word_is(Bytes word, const char *keyword); // in any letter case; the keyword is in lower case
 bool words_equal(Bytes a, Bytes b);
-bool word_to_number(Bytes word, double *number);
+bool word_to_number(Bytes word, double *number); // leaves the number alone if the word is none
 
 // The arguments of "%.*s" for a word in a message.
 #define WORD_SHOWN(word) (int)MIN((word).size, 40), (const char *)(word).data
