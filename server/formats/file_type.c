@@ -85,7 +85,6 @@ static const Signature text_signatures[] = {
     {{AT(ANYWHERE, "<html")},                OTHER("an HTML page", "download the file itself, not the page about it")},
     {{AT(ANYWHERE, "<!DOCTYPE html")},       OTHER("an HTML page", "download the file itself, not the page about it")},
     {{AT(ANYWHERE, "FBXHeaderExtension")},   FBX},
-    {{AT(ANYWHERE, "D_SIZE")},               OTHER("a .cube LUT", NULL)},
 };
 // clang-format on
 
@@ -175,18 +174,42 @@ static bool has_facets_of_stl(Bytes file)
     return has_extent;
 }
 
-// Goes by the names in the archive's directory, which ends the file. A USDZ starts with its model.
+// The directory ends an archive, and an archive that is stored inside has its own just before. Gives the
+// whole tail if no end record says where it starts.
+static Bytes directory_of_archive(Bytes file)
+{
+    enum { END_SIZE = 22, END_START = 16, LOCATOR_SIZE = 20, END_64_SIZE = 56, END_64_START = 48 };
+    Bytes tail = from(file, file.size - MIN(file.size, END_SIZE + UINT16_MAX));
+    for (size_t left = END_SIZE; left <= tail.size; left++) {
+        size_t end = file.size - left, end_64 = end - MIN(end, LOCATOR_SIZE + END_64_SIZE);
+        if (!has_mark(from(file, end), (Mark)AT(0, "PK\5\6")))
+            continue;
+        bool is_zip64 = end - end_64 > END_64_SIZE && has_mark(from(file, end_64), (Mark)AT(0, "PK\6\6"));
+        size_t start = number_at(file, is_zip64 ? end_64 + END_64_START : end + END_START, 4);
+        if (start < end && has_mark(from(file, start), (Mark)AT(0, "PK\1\2")))
+            return from(file, start);
+    }
+    return tail;
+}
+
+static bool ends_with(Bytes text, const char *end)
+{
+    size_t size = strlen(end);
+    return text.size >= size && memcmp(text.data + text.size - size, end, size) == 0;
+}
+
+// A USDZ starts with its model. So may a download that has other formats too, so it is opened like any ZIP.
 static FileType type_of_archive(Bytes file)
 {
     enum { NAME_SIZE = 26, NAME = 30 };
+    Bytes names = directory_of_archive(file);
+    if (has_mark(names, (Mark)AT(ANYWHERE, "_rels/.rels")) && has_mark(names, (Mark)AT(ANYWHERE, ".model")))
+        return (FileType){FILE_3MF, "a 3MF model", "model/3mf", NULL};
     if (file.size > NAME) {
         Bytes first = {file.data + NAME, MIN(number_at(file, NAME_SIZE, 2), file.size - NAME)};
-        if (has_mark(first, (Mark)AT(ANYWHERE, ".usd")))
-            return (FileType)OTHER("a USDZ model", TO_GLB);
+        if (ends_with(first, ".usd") || ends_with(first, ".usda") || ends_with(first, ".usdc"))
+            return (FileType){FILE_ZIP, "a USDZ model", BINARY, TO_GLB};
     }
-    Bytes tail = from(file, file.size - MIN(file.size, TEXT_HEAD_SIZE));
-    if (has_mark(tail, (Mark)AT(ANYWHERE, "_rels/.rels")) && has_mark(tail, (Mark)AT(ANYWHERE, ".model")))
-        return (FileType){FILE_3MF, "a 3MF model", "model/3mf", NULL};
     return (FileType)ZIP;
 }
 
@@ -200,6 +223,8 @@ static FileType type_of_text(Bytes text)
         return (FileType)STL;
     if (has_line_starting_with(text, "v") || has_line_starting_with(text, "mtllib"))
         return (FileType){FILE_OBJ, "a Wavefront OBJ model", "model/obj", NULL};
+    if (has_line_starting_with(text, "LUT_1D_SIZE") || has_line_starting_with(text, "LUT_3D_SIZE"))
+        return (FileType)OTHER("a .cube LUT", NULL);
     return (FileType)UNKNOWN;
 }
 
@@ -227,10 +252,11 @@ FileType file_type_of(Bytes file)
         return (FileType)OTHER("an empty file", NULL);
     Bytes head = {file.data, MIN(file.size, HEAD_SIZE)}, text = {file.data, MIN(file.size, TEXT_HEAD_SIZE)};
     const FileType *type = first_match(head, signatures, COUNT_OF(signatures));
+    // An STL's title may start like any other file, as "BMW" does.
+    if (has_size_of_stl(file) && (!type || type->kind == FILE_OTHER))
+        return (FileType)STL;
     if (type)
         return type->kind == FILE_ZIP ? type_of_archive(file) : *type;
-    if (has_size_of_stl(file))
-        return (FileType)STL;
     if (has_mark(without_leading_space(file), (Mark)AT(0, "{")))
         return (FileType){FILE_JSON, "a JSON or glTF document", "application/json", NULL};
     if (file_is_utf16(file))
@@ -244,6 +270,16 @@ FileType file_type_of(Bytes file)
 bool file_is_model(FileKind kind)
 {
     return kind >= FILE_GLB && kind <= FILE_ZIP;
+}
+
+bool file_is_unread_picture(FileType type)
+{
+    return type.advice && strcmp(type.advice, TO_IMAGE) == 0;
+}
+
+bool file_holds_light(FileKind kind)
+{
+    return kind == FILE_RADIANCE || kind == FILE_EXR;
 }
 
 bool file_type_refuse(Bytes file, const char *wanted, Place place)

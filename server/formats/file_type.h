@@ -19,7 +19,7 @@ typedef enum {
     FILE_3MF,
     FILE_FBX,
     FILE_COLLADA,
-    FILE_ZIP,   // any other than a 3MF or a USDZ
+    FILE_ZIP,   // any other than a 3MF
     FILE_JSON,  // perhaps glTF
     FILE_OTHER, // recognised, so that a message can name it, but not read
 } FileKind;
@@ -38,6 +38,9 @@ bool file_is_utf16(Bytes file);
 
 // Whether the kind is surely meant as a model. FILE_JSON may be one too.
 bool file_is_model(FileKind kind);
+
+bool file_is_unread_picture(FileType type); // such as a DDS or a TIFF
+bool file_holds_light(FileKind kind);       // a picture that only an environment can be
 
 // Reports `this is a STEP model, not WANTED; convert it ...` and returns false.
 // `wanted` reads like "a glTF or GLB model".

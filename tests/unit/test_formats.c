@@ -77,6 +77,7 @@ UNIT_TEST(files_that_are_not_read_are_named)
         {BYTES("\xabKTX 20\xbb"), "KTX2"},
         {BYTES("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
         {BYTES("\xef\xbb\xbf\n{\"note\": \"<svg\"}"), "JSON"},
+        {BYTES("TITLE \"warm\"\nLUT_3D_SIZE 2\n"), "LUT"},
         {BYTES(""), "empty"},
         {BYTES("RIFF"), "this is not a model"},
     };
@@ -97,6 +98,8 @@ UNIT_TEST(models_are_told_by_their_bytes)
         {BYTES("<?xml version='1.0'?><COLLADA>"), FILE_COLLADA},
         {BYTES("PK\3\4 3D/3dmodel.model _rels/.rels"), FILE_3MF},
         {BYTES("PK\3\4 fox.obj"), FILE_ZIP},
+        {BYTES("o CARD_SIZE\nv 0 0 0\n"), FILE_OBJ},
+        {BYTES("<svg id='CARD_SIZE'/>"), FILE_SVG},
         {BYTES("very plain words\n"), FILE_UNKNOWN},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
