@@ -61,6 +61,11 @@ static bool convert_bitmap(Loader *loader, MapFile *map, Bytes file)
 static MapFile *take_file(Loader *loader, MapFile *map, Bytes file)
 {
     FileType type = file_type_of(file);
+    if (file_holds_light(type.kind)) {
+        loader_warn(loader, "%.200s: it is %s and was left out; convert it to PNG or JPEG", map->name,
+                    type.name);
+        return NULL;
+    }
     if (strncmp(type.media_type, "image/", strlen("image/")) == 0) {
         map->file = file;
         return map;
