@@ -164,13 +164,12 @@ static void read_nodes(Import *import)
     }
 }
 
-static const struct aiScene *import_scene(Loader *loader, Bytes file, bool is_fbx)
+static const struct aiScene *import_scene(Loader *loader, Bytes file, bool is_fbx, Exporter exporter)
 {
     Import import = {.loader = loader,
                      .scene = parse(loader, file, is_fbx),
                      .is_fbx = is_fbx,
-                     .is_from_blender = classic_is_from(file, "Blender"),
-                     .is_from_maya = classic_is_from(file, "Maya"),
+                     .exporter = exporter,
                      .soup = soup_open(loader)};
     read_nodes(&import);
     assimp_read_clips(&import);
@@ -197,8 +196,8 @@ void fbx_load(Loader *loader, Bytes file)
 {
     static const char *const keys[][2] = {
         {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    fbx_read_objects(loader, file);
-    const struct aiScene *scene = import_scene(loader, file, true);
+    Exporter exporter = fbx_read_objects(loader, file);
+    const struct aiScene *scene = import_scene(loader, file, true, exporter);
     double unit = setting(scene, "UnitScaleFactor", 1) / 100;
     mat4s axes = {.col[3].w = 1};
     for (int row = 0; row < 3; row++) {
@@ -213,5 +212,5 @@ void fbx_load(Loader *loader, Bytes file)
 // assimp puts Collada's unit and up axis on the root.
 void collada_load(Loader *loader, Bytes file)
 {
-    import_scene(loader, file, false);
+    import_scene(loader, file, false, exporter_of_collada(file));
 }

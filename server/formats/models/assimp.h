@@ -10,7 +10,8 @@
 typedef struct {
     Loader *loader;
     const struct aiScene *scene;
-    bool is_fbx, is_from_blender, is_from_maya;
+    bool is_fbx;
+    Exporter exporter;
     Soup soup;
 } Import;
 
@@ -18,7 +19,9 @@ Bytes assimp_text(const struct aiString *string);
 mat4s assimp_matrix(const struct aiMatrix4x4 *matrix);
 int assimp_node_named(Import *import, Bytes name); // the first of that name, or -1
 
-int assimp_material(Import *import, unsigned index, bool has_vertex_colors); // joins the model on first use
-int assimp_slot_material(Import *import, const FbxMaterial *slot);           // the same
+// Each joins the model on first use.
+int assimp_material(Import *import, unsigned index, bool has_vertex_colors);
+int assimp_slot_material(Import *import, const FbxMaterial *slot, bool has_vertex_colors);
+
 void assimp_read_meshes(Import *import, const struct aiNode *source, int node);
 void assimp_read_clips(Import *import);

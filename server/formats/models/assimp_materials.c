@@ -103,10 +103,10 @@ static void read_maps(Import *import, const struct aiMaterial *source, ClassicMa
         {aiTextureType_METALNESS, MAP_METALLIC},
         {aiTextureType_AMBIENT_OCCLUSION, MAP_OCCLUSION},
     };
-    material->has_transparency_map = import->is_from_maya;
+    material->has_transparency_map = import->exporter == EXPORTER_MAYA;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         read_map(import, source, rows[i].type, &material->maps[rows[i].kind]);
-    if (import->is_fbx && import->is_from_blender)
+    if (import->is_fbx && import->exporter == EXPORTER_BLENDER)
         read_map(import, source, aiTextureType_SHININESS, &material->maps[MAP_ROUGHNESS]);
 }
 
@@ -117,7 +117,7 @@ static void read_gloss(const Import *import, const struct aiMaterial *source, Cl
     READ(source, AI_MATKEY_COLOR_SPECULAR, &specular);
     bool is_glossy = READ(source, AI_MATKEY_SHININESS, &shininess);
     // Blender writes 100 (1 - roughness)^2 as FBX's shininess, and how metallic it is as its reflection.
-    if (import->is_fbx && import->is_from_blender) {
+    if (import->is_fbx && import->exporter == EXPORTER_BLENDER) {
         material->roughness = 1 - sqrtf(fmaxf(shininess, 0) / 100);
         READ(source, AI_MATKEY_REFLECTIVITY, &material->metallic);
     } else if (is_glossy && shininess > 0 && glms_vec3_max(specular) > 0) {
@@ -125,6 +125,33 @@ static void read_gloss(const Import *import, const struct aiMaterial *source, Cl
     }
     if (READ(source, AI_MATKEY_METALLIC_FACTOR, &material->metallic))
         READ(source, AI_MATKEY_ROUGHNESS_FACTOR, &material->roughness);
+}
+
+// A painted sculpture or a scan comes with its program's stock grey, which would darken the paint.
+static bool has_stock_grey(const ClassicMaterial *material)
+{
+    return !material->maps[MAP_DIFFUSE].file && glms_vec3_eq_all(material->diffuse) &&
+           material->diffuse.x != 1;
+}
+
+// A material of the file. It joins the model twice if its grey must go from some meshes and stay on others.
+typedef struct {
+    bool is_read;
+    ClassicMaterial classic;
+    int as_read, whitened; // 1 + its index in the model, once it is there
+} KnownMaterial;
+
+static int index_in_model(Loader *loader, KnownMaterial *known, bool has_vertex_colors)
+{
+    ClassicMaterial material = known->classic;
+    int *index = &known->as_read;
+    if (has_vertex_colors && has_stock_grey(&material)) {
+        material.diffuse = glms_vec3_one();
+        index = &known->whitened;
+    }
+    if (!*index)
+        *index = 1 + classic_add_material(loader, &material);
+    return *index - 1;
 }
 
 int assimp_material(Import *import, unsigned index, bool has_vertex_colors)
@@ -135,18 +162,15 @@ int assimp_material(Import *import, unsigned index, bool has_vertex_colors)
     // assimp adds one of this name for what has none.
     if (!source || word_is(name, "defaultmaterial"))
         return PLAIN_MATERIAL;
-    int *known = loader_memo(import->loader, "material", (Bytes){(const uint8_t *)&index, sizeof index},
-                             sizeof *known);
-    if (*known)
-        return *known - 1;
+    KnownMaterial *known = loader_memo(import->loader, "material",
+                                       (Bytes){(const uint8_t *)&index, sizeof index}, sizeof *known);
+    if (known->is_read)
+        return index_in_model(import->loader, known, has_vertex_colors);
     ClassicMaterial material = CLASSIC_DEFAULTS;
     material.name = loader_name(import->loader, name);
-    material.is_linear = import->is_from_blender || import->is_from_maya;
+    material.is_linear = exporter_writes_linear_colors(import->exporter);
     READ(source, AI_MATKEY_COLOR_DIFFUSE, &material.diffuse);
     READ(source, AI_MATKEY_BASE_COLOR, &material.diffuse);
-    // A painted sculpture or a scan comes with its program's stock grey, which would darken the paint.
-    if (has_vertex_colors && glms_vec3_eq_all(material.diffuse))
-        material.diffuse = glms_vec3_one();
     READ(source, AI_MATKEY_COLOR_EMISSIVE, &material.emissive);
     READ(source, AI_MATKEY_OPACITY, &material.opacity);
     // Half of Collada's exporters write a transparency of 0 where the format means 1.
@@ -154,27 +178,35 @@ int assimp_material(Import *import, unsigned index, bool has_vertex_colors)
         material.opacity = 1;
     read_gloss(import, source, &material);
     read_maps(import, source, &material);
-    *known = 1 + classic_add_material(import->loader, &material);
-    return *known - 1;
+    *known = (KnownMaterial){.is_read = true, .classic = material};
+    return index_in_model(import->loader, known, has_vertex_colors);
 }
 
-int assimp_slot_material(Import *import, const FbxMaterial *slot)
+int assimp_slot_material(Import *import, const FbxMaterial *slot, bool has_vertex_colors)
 {
-    int *known = loader_memo(import->loader, "slot material", slot->name, sizeof *known);
-    for (unsigned i = 0; !*known && i < import->scene->mNumMaterials; i++) {
+    // 1 + its index among assimp's materials, or -1
+    int *found = loader_memo(import->loader, "slot source", slot->name, sizeof *found);
+    for (unsigned i = 0; !*found && i < import->scene->mNumMaterials; i++) {
         const struct aiMaterial *source = import->scene->mMaterials[i];
         if (source && words_equal(as_text(property(source, AI_MATKEY_NAME)), slot->name))
-            *known = 1 + assimp_material(import, i, false);
+            *found = 1 + (int)i;
     }
-    if (!*known) {
+    // The default one stands for none, so the slot's own values are used.
+    int index =
+        *found > 0 ? assimp_material(import, (unsigned)*found - 1, has_vertex_colors) : PLAIN_MATERIAL;
+    if (index != PLAIN_MATERIAL)
+        return index;
+    *found = -1;
+    KnownMaterial *known = loader_memo(import->loader, "slot material", slot->name, sizeof *known);
+    if (!known->is_read) {
         ClassicMaterial material = CLASSIC_DEFAULTS;
         material.name = loader_name(import->loader, slot->name);
-        material.is_linear = import->is_from_blender || import->is_from_maya;
+        material.is_linear = exporter_writes_linear_colors(import->exporter);
         material.diffuse = slot->diffuse;
         if (slot->texture && slot->texture->size)
             material.maps[MAP_DIFFUSE] =
                 (ClassicMap){.file = find_file(import, *slot->texture), .scale = {{1, 1}}};
-        *known = 1 + classic_add_material(import->loader, &material);
+        *known = (KnownMaterial){.is_read = true, .classic = material};
     }
-    return *known - 1;
+    return index_in_model(import->loader, known, has_vertex_colors);
 }

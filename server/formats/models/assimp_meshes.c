@@ -232,7 +232,7 @@ static int mesh_for(Import *import, const Shared *shared, Bytes node_name)
         while (slot < first->count && !words_equal(first->items[slot]->name, name))
             slot++;
         if (slot < MIN(first->count, own->count) && own->items[slot] != first->items[slot])
-            key[i] = assimp_slot_material(import, own->items[slot]);
+            key[i] = assimp_slot_material(import, own->items[slot], mesh.primitives.items[i].mesh.colors);
         differs |= key[i] != material;
     }
     if (!differs)

@@ -1,7 +1,5 @@
 #include "formats/models/classic.h"
 
-#include <string.h>
-
 #include <cglm/struct.h>
 
 #include "base/color.h"
@@ -10,12 +8,6 @@
 float classic_roughness(float phong_exponent)
 {
     return powf(2 / (fmaxf(phong_exponent, 0) + 2), 0.25f);
-}
-
-bool classic_is_from(Bytes file, const char *program)
-{
-    enum { HEAD_SIZE = 4096 };
-    return memmem(file.data, MIN(file.size, HEAD_SIZE), program, strlen(program));
 }
 
 // A NaN becomes 0.

@@ -24,8 +24,7 @@ typedef struct {
 
 typedef struct {
     const char *name; // in the model's arena
-    bool is_linear;   // Blender and Maya write their colours so, and other programs as their colour pickers
-                      // show them
+    bool is_linear;   // else its colours are sRGB
     vec3s diffuse, emissive;
     float opacity, roughness, metallic, bump_strength;
     bool has_transparency_map; // its MAP_OPACITY is clear where it is white
@@ -36,7 +35,6 @@ typedef struct {
     ((ClassicMaterial){.diffuse = {{0.8f, 0.8f, 0.8f}}, .opacity = 1, .roughness = 0.6f, .bump_strength = 1})
 
 float classic_roughness(float phong_exponent);
-bool classic_is_from(Bytes file, const char *program); // by the file's head
 
 // Returns an index into the model's materials.
 int classic_add_material(Loader *loader, const ClassicMaterial *classic);

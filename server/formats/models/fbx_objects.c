@@ -29,7 +29,7 @@ typedef struct FbxObject {
     const mat4s *inverse_bind;               // of a cluster
 } FbxObject;
 
-enum { MAX_VALUES = 4 };
+enum { MAX_VALUES = 5 };
 
 // A record's keyword, and the first few of its values of each type.
 typedef struct {
@@ -44,6 +44,7 @@ typedef struct {
     Loader *loader;
     FbxObject *object; // whose records are being read
     LIST_OF(const FbxObject *) clusters;
+    Exporter exporter;
 } Walk;
 
 static FbxObject *object_of(Loader *loader, int64_t id)
@@ -129,6 +130,16 @@ static void connect_objects(Loader *loader, const Record *record)
         parent->material.texture = &child->path;
 }
 
+// Blender signs as the creator. Programs that use Autodesk's library leave that to it, and set a property.
+static Bytes signature_in(const Record *record)
+{
+    if (word_is(record->keyword, "creator"))
+        return record->texts[0];
+    bool names_program = word_is(record->texts[0], "original|applicationname") ||
+                         word_is(record->texts[0], "lastsaved|applicationname");
+    return names_program ? record->texts[4] : (Bytes){0};
+}
+
 static void use_record(Walk *walk, const Record *record)
 {
     static const char *const keywords[] = {[OBJECT_NODE] = "model",
@@ -144,6 +155,8 @@ static void use_record(Walk *walk, const Record *record)
                 .kind = kind, .material = {.name = record->texts[0], .diffuse = {{0.8f, 0.8f, 0.8f}}}};
         }
     }
+    if (walk->exporter == EXPORTER_OTHER)
+        walk->exporter = exporter_of_signature(signature_in(record));
     const double *rgb = record->numbers;
     if (word_is(record->keyword, "c") && record->id_count >= 2)
         connect_objects(walk->loader, record);
@@ -290,10 +303,11 @@ static void read_binary(Walk *walk, Bytes file)
     read_records(walk, file, HEADER_SIZE, version < FIRST_WIDE ? sizeof(uint32_t) : sizeof(uint64_t), 0);
 }
 
-void fbx_read_objects(Loader *loader, Bytes file)
+Exporter fbx_read_objects(Loader *loader, Bytes file)
 {
     Walk walk = {.loader = loader};
     bool is_binary = file.size >= HEADER_SIZE && memcmp(file.data, "Kaydara", strlen("Kaydara")) == 0;
     (is_binary ? read_binary : read_text)(&walk, file);
     note_bindings(&walk);
+    return walk.exporter;
 }

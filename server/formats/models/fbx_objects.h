@@ -1,7 +1,7 @@
 // What assimp gets wrong in an FBX file, read from the file's own objects and connections.
 #pragma once
 
-#include "formats/model_loader.h"
+#include "formats/models/exporter.h"
 
 typedef struct {
     Bytes name;
@@ -12,7 +12,7 @@ typedef struct {
 typedef LIST_OF(const FbxMaterial *) MaterialSlots;
 
 // Comes before the others. It also refuses a binary file that is cut short, by its place.
-void fbx_read_objects(Loader *loader, Bytes file);
+Exporter fbx_read_objects(Loader *loader, Bytes file);
 
 // The materials that a node puts on its mesh. Nodes that share a mesh can each have their own, but assimp
 // gives them all those of the first, and does not read the others.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "formats/models/classic.h"
+#include "formats/models/exporter.h"
 #include "formats/models/soup.h"
 #include "formats/models/text.h"
 
@@ -11,6 +12,7 @@
 typedef struct {
     Text text; // just after its "newmtl" line
     const char *library, *folder;
+    Exporter exporter;
     int index; // 1 + that in the model, once it is there
 } Definition;
 
@@ -40,14 +42,16 @@ static const char *read_library(Loader *loader, Bytes name)
     if (cause)
         return cause;
     const char *folder = arena_copy(&loader->scratch, path, (size_t)(basename(path) - path));
-    Text text = text_open(loader, text_as_utf8(loader, file));
+    file = text_as_utf8(loader, file);
+    Exporter exporter = exporter_of_mtl(loader, file);
+    Text text = text_open(loader, file);
     text.is_wavefront = true;
     for (bool has_line = file.size; has_line; has_line = text_next_line(&text)) {
         if (!word_is(text_word(&text), "newmtl"))
             continue;
         Definition *definition = definition_of(loader, text_rest(&text));
         if (!definition->library)
-            *definition = (Definition){.text = text, .library = path, .folder = folder};
+            *definition = (Definition){.text = text, .library = path, .folder = folder, .exporter = exporter};
     }
     return NULL;
 }
@@ -165,7 +169,7 @@ int mtl_material(Loader *loader, Bytes name)
     const Text *text = &definition->text;
     ClassicMaterial material = CLASSIC_DEFAULTS;
     material.name = loader_name(loader, name);
-    material.is_linear = classic_is_from((Bytes){text->start, (size_t)(text->end - text->start)}, "Blender");
+    material.is_linear = exporter_writes_linear_colors(definition->exporter);
     Place outer = loader_enter(loader, definition->library);
     read_material(*text, definition->folder, &material);
     definition->index = 1 + classic_add_material(loader, &material);
