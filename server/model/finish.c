@@ -4,16 +4,17 @@
 #include "model/repair.h"
 
 // Appends a root's tree to `order`, depth first. `visited` counts each node's children that are done.
-static bool order_tree(ModelGraph *graph, int root, size_t *visited, int *order, size_t *count, Place place)
+static bool order_tree(const Model *model, int root, size_t *visited, int *order, size_t *count, Place place)
 {
+    ModelGraph *graph = model->graph;
     size_t depth = 0;
     for (int index = root; index >= 0;) {
         Node *node = &graph->nodes.items[index];
         if (!node->subtree_end) {
             if (++depth > limits[LIMIT_NODE_DEPTH].value) {
-                place.subject =
-                    arena_printf(&place.problem->arena, "%s%s/nodes/%d", place.subject ? place.subject : "",
-                                 place.subject ? ": " : "", index);
+                place.subject = arena_printf(&place.problem->arena, "%s%s%s",
+                                             place.subject ? place.subject : "", place.subject ? ": " : "",
+                                             model_node_label(model, index, &place.problem->arena));
                 return limit_allows(LIMIT_NODE_DEPTH, (double)depth, place);
             }
             node->subtree_start = *count;
@@ -30,8 +31,9 @@ static bool order_tree(ModelGraph *graph, int root, size_t *visited, int *order,
     return true;
 }
 
-static bool order_nodes(ModelGraph *graph, Arena *arena, Place place)
+static bool order_nodes(const Model *model, Arena *arena, Place place)
 {
+    ModelGraph *graph = model->graph;
     const Node *nodes = graph->nodes.items;
     int node_count = (int)graph->nodes.count;
     int *order = ARENA_NEW(arena, int, graph->nodes.count);
@@ -39,7 +41,7 @@ static bool order_nodes(ModelGraph *graph, Arena *arena, Place place)
     size_t *visited = ARENA_NEW(&scratch, size_t, graph->nodes.count), count = 0;
     bool is_ordered = true;
     for (int i = 0; is_ordered && i < node_count; i++)
-        is_ordered = nodes[i].parent >= 0 || order_tree(graph, i, visited, order, &count, place);
+        is_ordered = nodes[i].parent >= 0 || order_tree(model, i, visited, order, &count, place);
     arena_free(&scratch);
     graph->order = order;
 
@@ -113,11 +115,11 @@ static void finish_meshes(Model *model, Arena *arena)
         mesh->primitives.count = kept;
     }
     if (dropped)
-        *LIST_PUSH(arena, &model->warnings) =
-            arena_printf(arena,
-                         "/meshes/%zu: a position is not a finite number; %zu of the model's triangles, "
-                         "lines or points %s left out",
-                         first_damaged, dropped, dropped == 1 ? "was" : "were");
+        *LIST_PUSH(arena, &model->warnings) = arena_printf(
+            arena,
+            "%s: a position is not a finite number; %zu of the model's triangles, "
+            "lines or points %s left out",
+            model_mesh_label(model, (int)first_damaged, arena), dropped, dropped == 1 ? "was" : "were");
 }
 
 static bool check_skins(const ModelGraph *graph, Place place)
@@ -139,7 +141,7 @@ static bool check_skins(const ModelGraph *graph, Place place)
 bool model_finish(Model *model, Arena *arena, Place place)
 {
     ModelGraph *graph = model->graph;
-    if (!order_nodes(graph, arena, place) || !check_roots(graph, place))
+    if (!order_nodes(model, arena, place) || !check_roots(graph, place))
         return false;
     if (!graph->scenes.count)
         add_scene_of_all(graph, arena);

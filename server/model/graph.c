@@ -60,6 +60,31 @@ int model_parent(const Model *model, int node)
     return node;
 }
 
+const char *model_node_label(const Model *model, int node, Arena *arena)
+{
+    if (model->graph->has_json_pointers)
+        return arena_printf(arena, "/nodes/%d", node);
+    // A pivot is not among the nodes that a user sees. It belongs to the one below it.
+    const Node *nodes = model->graph->nodes.items;
+    int named_count = (int)model->node_names.count;
+    while (node >= named_count && nodes[node].children.count)
+        node = nodes[node].children.items[0];
+    const char *name = node < named_count ? model->node_names.items[node] : "";
+    return name[0] ? arena_printf(arena, "node \"%.100s\"", name) : arena_printf(arena, "node %d", node);
+}
+
+// The other formats know a mesh only by the node that holds it.
+const char *model_mesh_label(const Model *model, int mesh, Arena *arena)
+{
+    const ModelGraph *graph = model->graph;
+    if (graph->has_json_pointers)
+        return arena_printf(arena, "/meshes/%d", mesh);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (graph->nodes.items[i].mesh == mesh)
+            return model_node_label(model, (int)i, arena);
+    return "a mesh that no node holds";
+}
+
 const char *model_describe_missing(const Model *model, Arena *arena)
 {
     const MissingFile *first = model->missing.items;

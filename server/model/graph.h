@@ -111,11 +111,16 @@ typedef struct ModelGraph {
     int default_scene;
     LIST_OF(PosedLight) lights;
     LIST_OF(PosedCamera) cameras;
+    bool has_json_pointers; // its file has these nodes and meshes at /nodes and /meshes
 } ModelGraph;
 
 void graph_link(ModelGraph *graph, Arena *arena, int parent, int child);
 void node_set_matrix(Node *node, PreciseMatrix matrix);
 
+// For messages, in the terms of the model's format: `/nodes/3`, `node "lid"` or `node 3`.
+const char *model_node_label(const Model *model, int node, Arena *arena);
+const char *model_mesh_label(const Model *model, int mesh, Arena *arena);
+
 // The step that every loader's model goes through: it orders the nodes, drops what cannot be drawn, repairs
-// normals and weights, and fills in what is derived. Errors name a node or a mesh by its index.
+// normals and weights, and fills in what is derived.
 bool model_finish(Model *model, Arena *arena, Place place);

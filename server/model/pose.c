@@ -225,8 +225,8 @@ bool model_pose(const Model *model, PoseChoice choice, Arena *arena, Pose *pose,
     poser.skeletons = ARENA_NEW(arena, Skeleton, graph->skins.count);
     for (size_t i = 0; i < poser.nodes.count; i++)
         if (!add_node(&poser, poser.nodes.items[i]))
-            return place_fail(place, "/nodes/%d: its transform makes numbers too large to draw",
-                              poser.nodes.items[i]);
+            return place_fail(place, "%s: its transform makes numbers too large to draw",
+                              model_node_label(model, poser.nodes.items[i], arena));
 
     pose->bounds = pose_bounds(pose, &GLMS_MAT4_IDENTITY);
     vec3s size = bounds_size(pose->bounds);

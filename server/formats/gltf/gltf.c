@@ -41,6 +41,7 @@ void gltf_load(Loader *loader, Bytes file)
         loader_stop(loader);
     gltf_check_requirements(reader);
     index_tables(reader);
+    reader->graph->has_json_pointers = true;
     gltf_check_buffers(reader);
     gltf_check_accessors(reader);
     gltf_read_materials(reader);
