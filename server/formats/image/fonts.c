@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <sanitizer/lsan_interface.h>
-
 #include <ft2build.h>
 #include FT_FREETYPE_H
 #include FT_TRUETYPE_TABLES_H
@@ -15,6 +13,10 @@
 #include "base/library.h"
 #include "base/limit.h"
 #include "formats/file_type.h"
+
+// Links base/leak_suppressions.c into every program that uses Fontconfig.
+extern const char fontconfig_leak_suppression[];
+static const char *const suppression __attribute__((used)) = fontconfig_leak_suppression;
 
 #define FONT_FUNCTIONS(X)             \
     X(FcConfigCreate)                 \
@@ -180,15 +182,4 @@ void own_font_close(OwnFont *font)
     fc.FcConfigDestroy(font->config);
     if (font->descriptor >= 0)
         close(font->descriptor);
-}
-
-// Fontconfig stores pointers as offsets, which LeakSanitizer cannot follow.
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libfontconfig.so";
-}
-
-const char *__lsan_default_options(void)
-{
-    return "print_suppressions=0";
 }
