@@ -36,9 +36,3 @@ int film_frame_ticks(const Film *film, int number, int ticks_per_second);
 
 // The box around the pixels in which two pictures differ. It is empty if none does.
 PixelRect film_changed_rect(const Film *film, const uint8_t *before, const uint8_t *after, size_t pixel_size);
-
-// Mixes encoded values, as a white page would show the pixel.
-static inline int level_on_white(const uint8_t *rgba, int channel)
-{
-    return 255 - ((255 - rgba[channel]) * rgba[3] + 127) / 255;
-}

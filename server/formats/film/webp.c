@@ -2,9 +2,8 @@
 // because libwebpmux would keep every frame in memory.
 #include <string.h>
 
-#include <webp/encode.h>
-
 #include "formats/film/codec.h"
+#include "formats/image/webp.h"
 
 enum {
     BLOCK = 16, // parts lie on the codec's grid, so that their borders add no seams
@@ -61,32 +60,14 @@ static PixelRect part_to_draw(const Film *film, int number, const Image *frame)
     return pixel_rect_intersection(blocks, whole);
 }
 
-static int append_output(const uint8_t *data, size_t size, const WebPPicture *picture)
-{
-    buffer_append(picture->custom_ptr, data, size);
-    return true;
-}
-
 static bool encode_still(const Film *film, Image *part, Buffer *still)
 {
     uint8_t *end = part->pixels + (size_t)part->width * part->height * 4;
     if (part->has_alpha && film->options.quality < EXACT_ALPHA_QUALITY)
         for (uint8_t *pixel = part->pixels; pixel < end; pixel += 4)
             pixel[3] = (uint8_t)((pixel[3] + ALPHA_STEP / 2) / ALPHA_STEP * ALPHA_STEP);
-    WebPConfig config;
-    WebPPicture picture = {0};
-    bool is_ready = WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)film->options.quality) &&
-                    WebPPictureInit(&picture);
-    config.method = ENCODING_METHOD;
-    picture.width = part->width;
-    picture.height = part->height;
-    picture.writer = append_output;
-    picture.custom_ptr = still;
-    bool is_encoded = is_ready && WebPPictureImportRGBA(&picture, part->pixels, part->width * 4) &&
-                      WebPEncode(&config, &picture);
-    WebPEncodingError error = picture.error_code;
-    WebPPictureFree(&picture);
-    return is_encoded ||
+    WebPEncodingError error = webp_compress(part, film->options.quality, ENCODING_METHOD, still);
+    return error == VP8_ENC_OK ||
            place_fail(film->place, "a frame cannot be written as WebP (libwebp's error %d)", error);
 }
 

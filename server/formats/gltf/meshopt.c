@@ -7,29 +7,22 @@
 
 #include <meshoptimizer.h>
 
+#include "formats/bytes.h"
+
 enum { VERSION_1 = 0xa1, GROUP = 16, MAX_BLOCK = 256, BLOCK_BYTES = 8192, MIN_TAIL = 24, MAX_STRIDE = 256 };
 enum { CONTROL_NARROW, CONTROL_WIDE, CONTROL_ZERO, CONTROL_LITERAL };
 enum { CHANNEL_BYTES, CHANNEL_SHORTS, CHANNEL_XOR };
 
-// NULL if the stream ends first.
-static const uint8_t *take(Bytes *stream, size_t size)
-{
-    if (size > stream->size)
-        return NULL;
-    *stream = (Bytes){stream->data + size, stream->size - size};
-    return stream->data - size;
-}
-
 // A delta with all of its bits set stands for a whole byte that follows the group.
 static bool read_group(Bytes *stream, unsigned bits, uint8_t *deltas)
 {
-    const uint8_t *packed = take(stream, GROUP * bits / 8);
+    const uint8_t *packed = bytes_take(stream, GROUP * bits / 8);
     unsigned all_set = (1u << bits) - 1;
     for (unsigned i = 0; packed && i < GROUP; i++) {
         unsigned position = i * bits % 8, shift = bits == 1 ? position : 8 - bits - position;
         deltas[i] = bits ? packed[i * bits / 8] >> shift & all_set : 0;
         if (bits % 8 && deltas[i] == all_set) {
-            const uint8_t *whole = take(stream, 1);
+            const uint8_t *whole = bytes_take(stream, 1);
             if (!whole)
                 return false;
             deltas[i] = *whole;
@@ -47,11 +40,11 @@ static bool read_deltas(Bytes *stream, unsigned control, size_t count, uint8_t *
         return true;
     }
     if (control == CONTROL_LITERAL) {
-        const uint8_t *literal = take(stream, count);
+        const uint8_t *literal = bytes_take(stream, count);
         return literal && memcpy(deltas, literal, count);
     }
     size_t groups = howmany(count, GROUP);
-    const uint8_t *header = take(stream, howmany(groups, 4));
+    const uint8_t *header = bytes_take(stream, howmany(groups, 4));
     for (size_t i = 0; header && i < groups; i++)
         if (!read_group(stream, widths[control + (header[i / 4] >> i % 4 * 2 & 3)], deltas + i * GROUP))
             return false;
@@ -74,7 +67,7 @@ static uint32_t add_delta(uint32_t previous, uint32_t delta, unsigned mode)
 static bool read_block(Bytes *stream, const uint8_t *modes, uint32_t *previous, size_t count, size_t stride,
                        uint8_t *elements)
 {
-    const uint8_t *controls = take(stream, stride / 4);
+    const uint8_t *controls = bytes_take(stream, stride / 4);
     for (size_t channel = 0; controls && channel < stride / 4; channel++) {
         uint8_t deltas[4][MAX_BLOCK];
         for (unsigned byte = 0; byte < 4; byte++)

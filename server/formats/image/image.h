@@ -27,6 +27,12 @@ void image_widen(Image *image, Arena *arena);
 // Replaces an RGBA8 image with one of another size.
 bool image_resize(Image *image, int width, int height, Arena *arena, Place place);
 
+// Mixes encoded values, as a white page would show the pixel.
+static inline int level_on_white(const uint8_t *rgba, int channel)
+{
+    return 255 - ((255 - rgba[channel]) * rgba[3] + 127) / 255;
+}
+
 typedef enum {
     IMAGE_AS_PHOTO,  // turned upright by its EXIF orientation, and converted to sRGB by its profile
     IMAGE_AS_STORED, // the samples as they are: glTF textures, normal maps, fog maps
@@ -48,7 +54,8 @@ typedef struct {
     float *pixels;
 } LightImage;
 
-// Reads a Radiance or OpenEXR file, or anything that image_decode() reads.
+// Reads a Radiance or OpenEXR file, or a picture that image_decode() reads, but not one in a Universal VTT
+// map.
 bool light_image_decode(Bytes file, Arena *arena, LightImage *image, Place place);
 
 typedef enum { FORMAT_PNG, FORMAT_JPEG, FORMAT_WEBP } ImageFormat;

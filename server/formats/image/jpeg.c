@@ -135,12 +135,11 @@ static void close_output(j_compress_ptr codec)
     buffer_commit(codec->client_data, OUTPUT_STEP - codec->dest->free_in_buffer);
 }
 
-// Mixes encoded values, so that the picture looks as its PNG would on a white page.
 static uint8_t *flatten_on_white(const uint8_t *row, int width, uint8_t *flat)
 {
     for (int i = 0; i < width * 4; i += 4)
         for (int c = 0; c < 3; c++)
-            flat[i + c] = (uint8_t)(255 - ((255 - row[i + c]) * row[i + 3] + 127) / 255);
+            flat[i + c] = (uint8_t)level_on_white(row + i, c);
     return flat;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/limit.h"
+#include "formats/bytes.h"
 #include "formats/image/codecs.h"
 
 enum { MAX_LINE = 128, EXPONENT_BIAS = 128 + 8, RUN_FLAG = 128, MAX_PLANAR_LENGTH = 0x7fff };
@@ -22,14 +23,6 @@ typedef struct {
     bool is_xyz;
 } Header;
 
-static const uint8_t *take(Bytes *rest, size_t size)
-{
-    if (rest->size < size)
-        return NULL;
-    *rest = (Bytes){rest->data + size, rest->size - size};
-    return rest->data - size;
-}
-
 // A line too long to matter is cut short.
 static bool take_line(Bytes *rest, char line[MAX_LINE])
 {
@@ -37,7 +30,7 @@ static bool take_line(Bytes *rest, char line[MAX_LINE])
     if (!end)
         return false;
     size_t length = (size_t)(end - start);
-    take(rest, length + 1);
+    bytes_take(rest, length + 1);
     length = MIN(length - (length && end[-1] == '\r'), MAX_LINE - 1);
     memcpy(line, start, length);
     line[length] = 0;
@@ -81,12 +74,12 @@ static bool read_planar_scanline(Bytes *rest, Rgbe *scanline, size_t length)
 {
     for (int channel = 0; channel < 4; channel++) {
         for (size_t x = 0; x < length;) {
-            const uint8_t *code = take(rest, 1);
+            const uint8_t *code = bytes_take(rest, 1);
             if (!code)
                 return false;
             bool is_run = *code > RUN_FLAG;
             size_t count = is_run ? *code - RUN_FLAG : *code;
-            const uint8_t *values = take(rest, is_run ? 1 : count);
+            const uint8_t *values = bytes_take(rest, is_run ? 1 : count);
             if (!values || count == 0 || count > length - x)
                 return false;
             for (size_t i = 0; i < count; i++)
@@ -101,7 +94,7 @@ static bool read_flat_scanline(Bytes *rest, Rgbe *scanline, size_t length)
 {
     int shift = 0;
     for (size_t x = 0; x < length;) {
-        const uint8_t *pixel = take(rest, sizeof(Rgbe));
+        const uint8_t *pixel = bytes_take(rest, sizeof(Rgbe));
         if (!pixel)
             return false;
         if (x == 0 || pixel[0] != 1 || pixel[1] != 1 || pixel[2] != 1) {
@@ -125,7 +118,7 @@ static bool read_scanline(Bytes *rest, Rgbe *scanline, size_t length)
     if (rest->size < 4 || length > MAX_PLANAR_LENGTH || mark[0] != 2 || mark[1] != 2 ||
         mark[2] > MAX_PLANAR_LENGTH >> 8)
         return read_flat_scanline(rest, scanline, length);
-    take(rest, 4);
+    bytes_take(rest, 4);
     return (size_t)(mark[2] << 8 | mark[3]) == length && read_planar_scanline(rest, scanline, length);
 }
 

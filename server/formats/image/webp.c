@@ -1,10 +1,11 @@
+#include "formats/image/webp.h"
+
 #include <webp/decode.h>
 #include <webp/demux.h>
-#include <webp/encode.h>
 
 #include "formats/image/codecs.h"
 
-// From 0, the quickest, to 6. Above this the time doubles for a few per cent of the size.
+// Above this the time doubles for a few per cent of the size.
 enum { ENCODING_METHOD = 2 };
 
 static Bytes chunk_named(const WebPDemuxer *container, const char *name)
@@ -60,15 +61,13 @@ static int append_output(const uint8_t *data, size_t size, const WebPPicture *pi
     return true;
 }
 
-bool webp_encode(const Image *image, int quality, Buffer *file, Place place)
+WebPEncodingError webp_compress(const Image *image, int quality, int method, Buffer *file)
 {
-    if (MAX(image->width, image->height) > WEBP_MAX_DIMENSION)
-        return place_fail(place, "WebP holds at most %d pixels a side; use PNG or JPEG", WEBP_MAX_DIMENSION);
     WebPConfig config;
     WebPPicture picture;
     if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, (float)quality) || !WebPPictureInit(&picture))
-        return place_fail(place, "the WebP cannot be written at quality %d", quality);
-    config.method = ENCODING_METHOD;
+        return VP8_ENC_ERROR_INVALID_CONFIGURATION;
+    config.method = method;
     picture.width = image->width;
     picture.height = image->height;
     picture.writer = append_output;
@@ -78,6 +77,15 @@ bool webp_encode(const Image *image, int quality, Buffer *file, Place place)
                       WebPEncode(&config, &picture);
     WebPEncodingError error = picture.error_code;
     WebPPictureFree(&picture);
-    return is_written ||
+    // An import that fails for lack of memory may leave no code.
+    return is_written ? VP8_ENC_OK : error != VP8_ENC_OK ? error : VP8_ENC_ERROR_OUT_OF_MEMORY;
+}
+
+bool webp_encode(const Image *image, int quality, Buffer *file, Place place)
+{
+    if (MAX(image->width, image->height) > WEBP_MAX_DIMENSION)
+        return place_fail(place, "WebP holds at most %d pixels a side; use PNG or JPEG", WEBP_MAX_DIMENSION);
+    WebPEncodingError error = webp_compress(image, quality, ENCODING_METHOD, file);
+    return error == VP8_ENC_OK ||
            place_fail(place, "the WebP cannot be written (libwebp's error %d); use PNG or JPEG", error);
 }
