@@ -44,7 +44,10 @@ TEXT_STL = text_stl(SQUARE_TRIANGLES)
     TEXT_STL.replace("normal 0 0 0", "normal -1.#IND nan 0"), TEXT_STL.split("endsolid")[0],
     binary_stl(SQUARE_TRIANGLES), binary_stl(SQUARE_TRIANGLES, b"solid facet"),
     binary_stl(SQUARE_TRIANGLES, b"solid") + b"\r\n", binary_stl(SQUARE_TRIANGLES, count=0),
-], ids=range(13))
+    text_stl(SQUARE_TRIANGLES, "CARD_SIZE"),
+    *(binary_stl(SQUARE_TRIANGLES, title.ljust(80, b"\0"))
+      for title in (b"BMW", b"DRACO", b"BLENDER", b"DDS ")),
+], ids=range(18))
 def test_spellings_of_stl(server, model):
     report = facts(server, model)
     assert (report["format"], report["triangles"], size_of(report).tolist()) == ("stl", 2, [2, 2, 0])
@@ -70,6 +73,16 @@ def test_gentle_edges_are_smoothed_and_sharp_ones_kept(server):
     x = (np.arange(64) + 0.5) / 32 - 1
     assert np.abs(normals(24)[4:60] - np.stack([x, 0 * x, np.sqrt(1 - x * x)], 1)[4:60]).max() < 0.02
     assert len(np.unique(normals(8)[4:60], axis=0)) == 3
+
+
+def test_smoothing_may_be_on_or_have_a_number(server):
+    def normals(group):
+        scene = flat_view("m", 32)
+        scene["output"]["pass"] = "normal"
+        roof = f"v -1 0 0\nv 0 -1 .5\nv 1 0 0\nv 0 1 .5\ns {group}\nf 1 2 4\nf 2 3 4\n"
+        return server.render(scene, {"m": roof})
+
+    assert np.array_equal(normals("on"), normals(1)) and not np.array_equal(normals("on"), normals("off"))
 
 
 def test_a_corner_of_obj_is_spelt_in_many_ways(server):
@@ -133,6 +146,23 @@ def test_mtl_values(server):
     assert [color[3] for color in corners(cut)] == [0, 255, 0, 255] and cut[3, 12].tolist() == BLUE
     [material] = facts(server, *painted_obj("Pr 0.25\nPm 1"))["materials"]
     assert (material["name"], material["roughness"], material["metallic"]) == ("my paint", 0.25, 1)
+
+
+@pytest.mark.parametrize("head, green", [
+    ("# Blender 3.4.1 MTL File: 'None'", 124), ("#Blender3D MTL File", 124), ("newmtl Blender_jug", 51),
+    ("newmtl Blender", 51), ("# Materials of Blender_jug.obj", 51)])
+def test_only_a_signature_makes_the_colours_of_mtl_linear(server, head, green):
+    model = f"mtllib a.mtl\nusemtl a\n{OBJ_SQUARE}{OBJ_FACE}"
+    assert (paint_of(server, model, {"a.mtl": f"{head}\nnewmtl a\nKd 1 0.2 0"}) == [255, green, 0, 255]).all()
+
+
+@pytest.mark.parametrize("keyword", ["map_Kd", "map_Bump", "map_Pr"])
+@pytest.mark.parametrize("file", [b"v/1\1\2\0\0\0", b"#?RADIANCE\n"], ids=["exr", "hdr"])
+def test_a_map_of_light_is_left_out(server, keyword, file):
+    model, files = painted_obj(f"Kd 1 0 0\n{keyword} light")
+    files["light"] = file
+    assert (paint_of(server, model, files, missing_textures="skip") == RED).all()
+    assert "was left out" in inspect(server, model, files).warnings[0]
 
 
 def test_a_missing_library_is_a_warning(server):

@@ -85,6 +85,22 @@ def test_a_zip_holds_any_model_with_its_files(server):
     assert facts(server, zipped({"a.3mf": three_mf(three_mf_part(PLAIN))}))["format"] == "3mf"
 
 
+@pytest.mark.parametrize("zip64_above", [zipfile.ZIP64_LIMIT, 0], ids=["plain", "zip64"])
+def test_only_an_archives_own_names_make_it_a_3mf(server, monkeypatch, zip64_above):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", zip64_above)
+    model = three_mf(three_mf_part(PLAIN))
+    for file in (model, zipped({"a.3mf": model}, zipfile.ZIP_STORED)):
+        assert facts(server, file)["triangles"] == 2
+
+
+def test_usd_is_refused_only_if_a_zip_holds_nothing_else(server):
+    for name in ("a.usdz", "a.usdc", "a.usd/notes.txt"):
+        assert facts(server, zipped({name: "PXR-USDC", "a.stl": STL}))["format"] == "stl"
+    usdz = zipped({"a.usdc": "PXR-USDC"}, zipfile.ZIP_STORED)
+    for file in (usdz, zipped({"a.usdz": usdz})):
+        assert "USD" in refusal(server, file) and "export it as GLB" in refusal(server, file)
+
+
 def test_names_in_a_zip_reach_nothing_outside(server):
     (server.assets / "outside.png").write_bytes(encode([[RED]]))
     for path in ("outside.png", "../outside.png", server.assets / "outside.png"):
@@ -129,6 +145,14 @@ def test_collada(server):
     assert ([node["name"] for node in report["nodes"]], size_of(report).tolist()) == (["the tile"], [2, 2, 0])
     assert (paint_of(server, COLLADA) == [255, 51, 0, 255]).all()
     assert "m: line 11: not valid XML" in refusal(server, COLLADA.replace("</vcount>", "</count>"))
+
+
+@pytest.mark.parametrize("tool, title, green", [
+    ("Blender 3.4.1", "tile", 124), ("OpenCOLLADA for Autodesk Maya", "tile", 124),
+    ("SketchUp", "Mayan Blender", 51)])
+def test_only_its_tool_makes_the_colours_of_collada_linear(server, tool, title, green):
+    signature = f"<contributor><authoring_tool>{tool}</authoring_tool></contributor><title>{title}</title>"
+    assert (paint_of(server, COLLADA.replace("<asset>", "<asset>" + signature)) == [255, green, 0, 255]).all()
 
 
 def test_a_file_that_crashes_assimp_is_blamed_and_the_next_is_served(start_server):
@@ -265,6 +289,60 @@ def test_an_fbx_skin_keeps_the_scale_that_its_mesh_was_bound_with(server):
     model = model.replace("Connections: {", "Connections: {" + links)
     bounds = bounds_of(server, data_uri(model.encode()))
     assert np.allclose(bounds, [[0, 1.27, 0], [5.08, 6.35, 0]], atol=1e-4)
+
+
+def painted_fbx(color, header="", meshes=("",)):
+    """Triangles that share a material. Each of `meshes` is further records of one."""
+    objects = "".join(f"""Model: 1{i}, "Model::Mayan Blender {i}", "Mesh" {{ Version: 232 }}
+        Geometry: 2{i}, "Geometry::", "Mesh" {{
+        Vertices: *9 {{ a: 0,0,0,100,0,0,0,100,0 }}
+        PolygonVertexIndex: *3 {{ a: 0,1,-3 }}
+        LayerElementMaterial: 0 {{
+        MappingInformationType: "AllSame"
+        ReferenceInformationType: "IndexToDirect"
+        Materials: *1 {{ a: 0 }}
+        }}
+        {records}
+        Layer: 0 {{
+        LayerElement: {{ Type: "LayerElementMaterial" TypedIndex: 0 }}
+        LayerElement: {{ Type: "LayerElementColor" TypedIndex: 0 }}
+        }} }}
+        """ for i, records in enumerate(meshes))
+    links = "".join(f'C: "OO",1{i},0\nC: "OO",2{i},1{i}\nC: "OO",3,1{i}\n' for i in range(len(meshes)))
+    return f"""; FBX 7.4.0 project file
+        FBXHeaderExtension: {{ FBXVersion: 7400
+        {header}
+        }}
+        Objects: {{
+        {objects}Material: 3, "Material::paint", "" {{ Properties70: {{
+        P: "DiffuseColor", "Color", "", "A",{color}
+        }} }} }}
+        Connections: {{
+        {links}}}
+        """
+
+
+@pytest.mark.parametrize("header, color", [
+    ('Creator: "Blender (stable FBX IO)"', "#ff7c00"), ('Creator: "FBX SDK"', "#ff3300"),
+    ('Properties70: {\nP: "Original|ApplicationName", "KString", "", "", "Maya"\n}', "#ff7c00")])
+def test_only_a_signature_makes_the_colours_of_fbx_linear(server, header, color):
+    assert facts(server, painted_fbx("1,0.2,0", header))["materials"][0]["color"] == color
+
+
+VERTEX_PAINT = """LayerElementColor: 0 {
+    MappingInformationType: "ByPolygonVertex"
+    ReferenceInformationType: "Direct"
+    Colors: *12 { a: 1,0,0,1,0,1,0,1,0,0,1,1 }
+}"""
+
+
+@pytest.mark.parametrize("meshes", [("", VERTEX_PAINT), (VERTEX_PAINT, "")],
+                         ids=["plain first", "paint first"])
+def test_a_shared_grey_is_white_only_under_vertex_colours(server, meshes):
+    report = facts(server, painted_fbx("0.4,0.4,0.4", meshes=meshes))
+    colors = [report["materials"][node["materials"][0]]["color"] for node in report["nodes"]]
+    assert colors == ["#ffffff" if records else "#666666" for records in meshes]
+    assert len(facts(server, painted_fbx("1,0,0", meshes=meshes))["materials"]) == 1
 
 
 def test_fbx_units_axes_and_blend_shapes(server):

@@ -12,10 +12,11 @@ from support.pictures import encode
 def test_a_position_that_is_no_number_costs_its_triangles(server):
     gltf = Gltf()
     gltf.root(mesh=gltf.mesh({"POSITION": [*CORNERS, [float("nan"), 0, 0], [50, 0, 0]]}, [0, 1, 2, 3, 4, 5]))
-    for model in (gltf.glb(), OBJ_SQUARE + "v nan 0 0\nv 50 0 0\nf 4 5 6\nf 1 2 3\n"):
+    obj = OBJ_SQUARE + "o lid\nv nan 0 0\nv 50 0 0\nf 4 5 6\nf 1 2 3\n"
+    for model, place in ((gltf.glb(), "/meshes/0"), (obj, 'node "lid"')):
         reply = inspect(server, model)
         assert (reply.json()["triangles"], size_of(reply.json()).tolist()) == (1, [2, 2, 0])
-        assert "not a finite number" in reply.warnings[0]
+        assert f"{place}: a position is not a finite number" in reply.warnings[0]
 
 
 def test_positions_without_a_buffer_view_are_zeros(server):
@@ -52,6 +53,13 @@ def test_the_error_names_every_missing_file(server):
     message = server.errors(flat_view("m"), {"m": json.dumps(
         model.document(uri="m.bin"))})["/objects/0/model"]
     assert all(name in message for name in ("m.bin", "a.png", "b.png", "c.png"))
+
+
+def test_a_picture_in_a_format_that_is_not_read_is_left_out(server):
+    model, files = textured("a.dds").glb(), {"a.dds": b"DDS " + bytes(200)}
+    for keys in ({}, {"missing_textures": "skip"}):
+        assert (paint_of(server, model, files, **keys) == [255, 0, 255, 255]).all()
+    assert "/images/0 (a.dds): it is a DDS texture" in inspect(server, model, files).warnings[0]
 
 
 def test_version_1_of_meshopt_with_its_colour_filter(server):
