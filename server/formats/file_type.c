@@ -272,11 +272,6 @@ bool file_is_model(FileKind kind)
     return kind >= FILE_GLB && kind <= FILE_ZIP;
 }
 
-bool file_is_unread_picture(FileType type)
-{
-    return type.advice && strcmp(type.advice, TO_IMAGE) == 0;
-}
-
 bool file_holds_light(FileKind kind)
 {
     return kind == FILE_RADIANCE || kind == FILE_EXR;

@@ -39,8 +39,7 @@ bool file_is_utf16(Bytes file);
 // Whether the kind is surely meant as a model. FILE_JSON may be one too.
 bool file_is_model(FileKind kind);
 
-bool file_is_unread_picture(FileType type); // such as a DDS or a TIFF
-bool file_holds_light(FileKind kind);       // a picture that only an environment can be
+bool file_holds_light(FileKind kind); // a picture that only an environment can be
 
 // Reports `this is a STEP model, not WANTED; convert it ...` and returns false.
 // `wanted` reads like "a glTF or GLB model".

@@ -55,11 +55,9 @@ def test_the_error_names_every_missing_file(server):
     assert all(name in message for name in ("m.bin", "a.png", "b.png", "c.png"))
 
 
-def test_a_picture_in_a_format_that_is_not_read_is_left_out(server):
-    model, files = textured("a.dds").glb(), {"a.dds": b"DDS " + bytes(200)}
-    for keys in ({}, {"missing_textures": "skip"}):
-        assert (paint_of(server, model, files, **keys) == [255, 0, 255, 255]).all()
-    assert "/images/0 (a.dds): it is a DDS texture" in inspect(server, model, files).warnings[0]
+def test_a_picture_in_a_format_that_is_not_read_is_named(server):
+    files = {"m": textured("a.dds").glb(), "a.dds": b"DDS " + bytes(200)}
+    assert "/images/0 (a.dds): this is a DDS" in server.errors(flat_view("m"), files)["/objects/0/model"]
 
 
 def test_version_1_of_meshopt_with_its_colour_filter(server):

@@ -158,8 +158,9 @@ CATCHER = {"shape": "plane", "scale": 9, "position": [1, 1.5, 3]}
     ("/effects/0/center/0", 3, [3, SIZE["height"] / 2],
      lambda **key: {"background": {"color": "white"}, "effects": [{"type": "vignette", **key}]}),
     ("/effects/0/hidden_color/2", 1, "white",
-     lambda **key: {"objects": [{**BALL, "name": "ball"}, {"shape": "box", "position": [1, 2, 4]}], "effects": [
-         {"type": "outline", "objects": ["ball"], "color": "yellow", "through_walls": True, **key}]}),
+     lambda **key: {"objects": [{**BALL, "name": "ball"}, {"shape": "box", "position": [1, 2, 4]}],
+                    "effects": [{"type": "outline", "objects": ["ball"], "color": "yellow",
+                                 "through_walls": True, **key}]}),
     ("/camera/target/0", 1.5, [1.5, 2, 3], lambda **key: {"objects": [BALL], "camera": key}),
     ("/objects/1/material/color/0", 1, "red",
      lambda **key: {"objects": [BALL, {**CATCHER, "material": {"type": "shadow_catcher", **key}}]}),

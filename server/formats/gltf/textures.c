@@ -1,5 +1,4 @@
 // A material's use of a texture: its image, sampler, UV set and transform.
-#include "formats/file_type.h"
 #include "formats/gltf/reader.h"
 #include "formats/uri.h"
 
@@ -55,7 +54,7 @@ static Sampler read_sampler(Reader *reader, Json texture, TextureSlot slot)
     return sampler;
 }
 
-// -1 if the image's file is missing, or in a format that is not read.
+// -1 if the image's file is missing.
 static int read_image(Reader *reader, int index)
 {
     Json json = reader->images.items[index], uri = gltf_member(json, "uri");
@@ -76,16 +75,9 @@ static int read_image(Reader *reader, int index)
                             (MissingFile){name, arena_printf(reader->scratch, "%s/uri", where), cause});
         return -1;
     }
-    const char *label = name ? arena_printf(reader->scratch, "%s (%.100s)", where, name) : where;
-    // Not a missing file, which would also refuse the scenes that never draw this texture.
-    FileType type = file_type_of(file);
-    if (file_is_unread_picture(type) || file_holds_light(type.kind)) {
-        loader_warn(reader->loader, "%s: it is %s and was left out; convert it to PNG or JPEG", label,
-                    type.name);
-        return -1;
-    }
     gltf_check_memory(reader, json, (double)file.size);
-    return loader_add_image(reader->loader, file, label);
+    return loader_add_image(reader->loader, file,
+                            name ? arena_printf(reader->scratch, "%s (%.100s)", where, name) : where);
 }
 
 // The model holds only the images that its materials use, and not their fallbacks or alternatives.

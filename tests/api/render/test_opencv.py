@@ -179,8 +179,8 @@ def test_a_frame_that_is_drawn_in_tiles(render):
 def test_tinted_glass_shows_the_background_through_a_distorting_lens(render, background):
     def middle(distortion):
         glass = {"shape": "sphere", "material": {"color": "#ff8080", "transmission": 1, "roughness": 0}}
-        camera = {"position": [0, 0, 3], "intrinsics": {"fx": 90, "fy": 90, "cx": 31.5, "cy": 31.5, "width": 64,
-                                                        "height": 64, "distortion": distortion}}
+        lens = {"fx": 90, "fy": 90, "cx": 31.5, "cy": 31.5, "width": 64, "height": 64}
+        camera = {"position": [0, 0, 3], "intrinsics": {**lens, "distortion": distortion}}
         return render({"output": {"width": 64, "height": 64}, "camera": camera, "background": background,
                        "objects": [glass], "lights": []})[24:40, 24:40]
     assert_pixels(middle([0.001, 0, 0, 0]), middle([]), 3)
