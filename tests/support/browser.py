@@ -34,8 +34,9 @@ RECORDER = """
 
 # The gallery asks for a thumbnail when it comes into view, and a test would then wait behind it.
 NO_THUMBNAILS = "window.IntersectionObserver = class { observe() {} };"
-# Firefox keeps no log for WebDriver.
+# Firefox keeps no log for WebDriver, so each document gets one once it has loaded.
 ERROR_LOG = """
+    if (window.faults) return;
     window.faults = [];
     for (const type of ["error", "unhandledrejection", "securitypolicyviolation"])
         addEventListener(type, (event) => window.faults.push(`${type}: ${event.message ?? event.reason}`));
@@ -64,6 +65,8 @@ class Page:
         self.is_chromium = driver.name != "firefox"
         if not self.is_chromium:
             driver.set_window_size(*size)
+            self.earlier_errors = []
+            self.script(ERROR_LOG)
             return
         self.devtools("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1],
                       deviceScaleFactor=1, mobile=touch)
@@ -87,15 +90,23 @@ class Page:
     def find_all(self, selector):
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
 
-    def open(self, url):
-        self.driver.get(url)
+    def navigate(self, url=None):
+        """Goes to an address, or reloads, and keeps the errors of the document that it leaves."""
+        if not self.is_chromium:
+            self.earlier_errors = self.script_errors()
+        if url:
+            self.driver.get(url)
+        else:
+            self.driver.refresh()
         if not self.is_chromium:
             self.script(ERROR_LOG)
-        return self.settle()
+        return self
+
+    def open(self, url):
+        return self.navigate(url).settle()
 
     def reload(self):
-        self.driver.refresh()
-        return self.settle()
+        return self.navigate().settle()
 
     def settle(self):
         """Waits until the picture, or the error, is that of the text."""
@@ -231,6 +242,7 @@ class Page:
     def script_errors(self):
         """Uncaught exceptions and breaches of the page's security policy since the last call."""
         if not self.is_chromium:
-            return self.script("return window.faults ?? []")
+            errors, self.earlier_errors = self.earlier_errors, []
+            return errors + self.script("return window.faults.splice(0)")  # fails if navigate() was bypassed
         return [entry["message"] for entry in self.driver.get_log("browser")
                 if entry["level"] == "SEVERE" and entry["source"] != "network"]

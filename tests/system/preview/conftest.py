@@ -30,8 +30,9 @@ def new_page(browser):
         return pages[-1]
 
     yield make
-    errors = pages[-1].script_errors()
+    errors = []
     for page in reversed(pages):
+        errors += page.script_errors()
         page.close()
     assert errors == []
 

@@ -49,8 +49,7 @@ def test_undo_and_redo_work_wherever_the_focus_is(page):
     assert page.click("#undo").text == BOX
     assert page.shortcut("y").click("#redo").text == example and not page.find("#redo").is_enabled()
     assert page.put_cursor_after("A first").press(",,,").shortcut("z").shortcut("y").text.count(",,,") == 1
-    while page.text != example:
-        page.shortcut("z")
+    assert any(page.shortcut("z").text == example for _ in ",,,"), "a step for each key at most"
     assert page.shortcut("z").text == dragged
 
 
@@ -61,6 +60,18 @@ def test_a_reload_keeps_the_edits_and_what_can_be_undone(page):
     assert page.reload().text == example
     assert page.click("#undo").reload().text == BOX
     assert page.click("#redo").text == example
+
+
+@pytest.mark.firefox_too
+def test_these_tests_hear_of_script_errors_on_both_sides_of_a_reload(page):
+    for _ in range(2):
+        page.script("""const script = document.createElement("script");
+                       script.textContent = "0";  // the page's policy forbids inline scripts
+                       const refused = new Promise((done) => (document.onsecuritypolicyviolation = done));
+                       document.head.append(script);
+                       await refused;""")
+        page.reload()
+    assert len(page.script_errors()) == 2
 
 
 def test_a_new_tab_can_bring_back_the_work_of_one_that_was_never_left(page, new_page, server):
@@ -74,7 +85,7 @@ def test_a_link_outlasts_a_reload_at_the_question_for_the_token(new_page, start_
     server = start_server("--token", "right")
     link = new_page().open(server.url + "/#token=right").type(BOX).exported("#share")
     page = new_page()
-    for arrive in [lambda: page.driver.get(link), page.driver.refresh]:
+    for arrive in [lambda: page.navigate(link), page.navigate]:
         arrive()
         wait_until(page.find("#token").is_displayed, "the question")
     page.find("#token").send_keys("right", Keys.ENTER)
@@ -93,13 +104,12 @@ def test_the_page_recovers_by_itself_when_the_server_is_back(new_page, start_ser
 
 
 def test_the_token_is_asked_for_until_it_is_right(new_page, start_server):
-    page = new_page()
-    page.driver.get(start_server("--token", "right").url)
+    page = new_page().navigate(start_server("--token", "right").url)
     wait_until(page.find("#token").is_displayed, "the question")
     page.find("#token").send_keys("wrong", Keys.ENTER)
     wait_until(page.find("#token-refused").is_displayed, "the second question")
     page.find("#token").send_keys("right", Keys.ENTER)
-    assert page.settle().pixels().std() > 5
+    assert page.settle().pixels().std(axis=(0, 1)).max() > 5
 
 
 def test_it_works_behind_a_prefix_with_a_token_in_the_address(new_page, start_server, behind_prefix, render):
