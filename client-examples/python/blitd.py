@@ -38,5 +38,12 @@ def upload(path: Path) -> str:
     return str(json.loads(send("POST", "/v1/assets", path.read_bytes()))["id"])
 
 
+def upload_model(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Gives an object that shows the model upright, and what /v1/inspect finds in it."""
+    model = {"model": upload(path)}
+    facts = json.loads(send("POST", "/v1/inspect", json.dumps(model).encode()))
+    return {**model, "up_axis": "z" if facts["format"] == "stl" else "y"}, facts
+
+
 def render(scene: dict[str, Any]) -> bytes:
     return send("POST", "/v1/render", json.dumps(scene).encode())

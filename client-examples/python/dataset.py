@@ -18,8 +18,8 @@ Json = dict[str, Any]
 DEPTH_SCALE = 5000  # levels a metre, which reaches 13 m
 
 
-def random_scene(dice: random.Random, model: str | None) -> Json:
-    kinds: list[Json] = [{"model": model, "normalize": {"size": 0.5, "anchor": "center"}}] if model else [
+def random_scene(dice: random.Random, model: Json | None) -> Json:
+    kinds: list[Json] = [{**model, "normalize": {"size": 0.5, "anchor": "center"}}] if model else [
         {"shape": shape, "scale": 0.5} for shape in ("box", "sphere", "cone")]
     parts: list[Json] = [{**dice.choice(kinds), "name": f"part-{i}", "rotation": [0, dice.uniform(0, 360), 0],
                           "position": [i % 3 * 0.8 - 0.8, 0.25, i // 3 * 0.8 - 0.4]} for i in range(6)]
@@ -72,7 +72,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    model = blitd.upload(options.model) if options.model else None
+    model = blitd.upload_model(options.model)[0] if options.model else None
     dice = random.Random(options.seed)
     for number in range(options.samples):
         write_sample(random_scene(dice, model), options.folder / f"{number:04}")

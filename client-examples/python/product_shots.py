@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Renders each variant of a model from one camera, and an exploded view of its parts."""
 import argparse
-import json
 import re
 import sys
 from pathlib import Path
@@ -47,8 +46,7 @@ def main() -> int:
 
     options.folder.mkdir(parents=True, exist_ok=True)
     try:
-        model = {"model": blitd.upload(options.model)}
-        facts = json.loads(blitd.send("POST", "/v1/inspect", json.dumps(model).encode()))
+        model, facts = blitd.upload_model(options.model)
         shots: dict[str, Json] = {"default": {}, "exploded": {"nodes": exploded(facts, options.spread)}}
         for index, variant in enumerate(facts["variants"]):
             shots[f"{index}-" + re.sub(r"\W+", "-", variant["name"])] = {"variant": index}

@@ -57,6 +57,28 @@ def test_thumbnails_wait_for_a_busy_server_and_outlive_a_bad_model(start_server,
     assert middle(tmp_path / "out/blue.v2.png") == [0, 0, 255, 255]
 
 
+def test_models_of_one_name_each_get_a_thumbnail(server, tmp_path):
+    (tmp_path / "chair.glb").write_bytes(square((1, 0, 0, 1)).glb())
+    (tmp_path / "chair.stl").write_bytes(binary_stl(prism(8)))
+    run_example(server, sys.executable, EXAMPLES / "python/thumbnails.py", tmp_path, tmp_path / "out",
+                "--size", 32)
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["chair.glb.png", "chair.stl.png"]
+    assert middle(tmp_path / "out/chair.glb.png") == [255, 0, 0, 255]
+
+
+def test_an_stl_stands_z_up_in_every_example(server, tmp_path):
+    rod = tmp_path / "rod.stl"
+    rod.write_bytes(binary_stl(prism(8, height=5)[..., [2, 0, 1]]))
+    for script, *arguments in [("thumbnails.py", tmp_path, tmp_path, "--size", 64),
+                               ("product_shots.py", rod, tmp_path, "--size", 64),
+                               ("dataset.py", tmp_path, "--model", rod, "--samples", 1)]:
+        run_example(server, sys.executable, EXAMPLES / "python" / script, *arguments)
+    for name in "rod.png", "default.png":
+        solid = decode((tmp_path / name).read_bytes())[..., 3] > 250
+        assert solid.any(axis=1).sum() > 3 * solid.any(axis=0).sum(), name
+    assert np.ptp(np.loadtxt(tmp_path / "0000/part-0.xyz")[:, 1]) > 0.45  # of its 0.5 m
+
+
 def test_product_shots_show_each_variant_and_the_parts(server, tmp_path):
     run_example(server, sys.executable, EXAMPLES / "python/product_shots.py", ROOT / "scenes/assets/lamp.glb",
                 tmp_path, "--size", 100)
