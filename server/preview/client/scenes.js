@@ -8,7 +8,7 @@ import { contentOf, partsOf } from "./files.js";
  * @typedef {{image: Blob, stages: [string, number][], warnings: string, milliseconds: number}} Frame
  * @typedef {[number, number, number]} Vector
  * @typedef {{position: Vector, target: Vector, up: Vector, far: number, fov?: number,
- *   view_height?: number}} Camera
+ *   view_height?: number, shadow_margin?: number}} Camera
  * @typedef {{width: number, height: number}} Size
  * @typedef {{camera: Camera, output: Size, warnings: string,
  *   effect_defaults?: Record<string, number>[]}} Report
@@ -27,6 +27,16 @@ async function bodyOf(work) {
   return form;
 }
 
+/**
+ * The server percent-encodes bytes outside ASCII, but not "%" itself, and may cut a character short.
+ * @param {Response} response
+ */
+function warningsOf(response) {
+  return (response.headers.get("Blitd-Warning") ?? "").replace(/(%[89A-F][\dA-F])+/g, (run) =>
+    new TextDecoder().decode(Uint8Array.from(run.split("%").slice(1), (byte) => parseInt(byte, 16))),
+  );
+}
+
 /** @param {Work} work @param {AbortSignal} [signal] @returns {Promise<Frame>} */
 export async function render(work, signal) {
   const body = await bodyOf(work);
@@ -36,7 +46,7 @@ export async function render(work, signal) {
   return {
     image: await response.blob(),
     stages: Array.from(timing.matchAll(/(\w+);dur=([\d.]+)/g), ([, name, time]) => [name, Number(time)]),
-    warnings: response.headers.get("Blitd-Warning") ?? "",
+    warnings: warningsOf(response),
     milliseconds: performance.now() - started,
   };
 }
@@ -44,7 +54,7 @@ export async function render(work, signal) {
 /** @param {Work} work @returns {Promise<Report>} */
 export async function validate(work) {
   const response = await call("v1/validate", await bodyOf(work));
-  return { ...(await response.json()), warnings: response.headers.get("Blitd-Warning") ?? "" };
+  return { ...(await response.json()), warnings: warningsOf(response) };
 }
 
 /** @param {Work} work whose text is `{"model": ...}` @returns {Promise<import("./models.js").Inventory>} */

@@ -21,7 +21,7 @@ export function startNavigation(editor, stage, onTap) {
   async function resolveCamera() {
     const scene = editor.scene ?? {};
     const { camera } = await validate(editor.work);
-    const animated = POSE_KEYS.filter((key) => key !== "fov" && animationOf(scene, ["camera", key]) >= 0);
+    const animated = POSE_KEYS.filter((key) => animationOf(scene, ["camera", key]) >= 0);
     if (animated.length)
       toast(`An animation sets the camera's ${animated.join(" and ")}, which dragging cannot change.`);
     return orbitOf(camera);

@@ -5,22 +5,25 @@ import { pruneValue, removeValue, setValue } from "../base/json-text.js";
 
 /**
  * @typedef {{target: number[], azimuth: number, elevation: number, distance: number, fov: number,
- *   viewHeight?: number}} Orbit Angles are in radians. Only an orthographic camera has a `viewHeight`.
+ *   viewHeight?: number, shadowMargin?: number}} Orbit
+ *   Angles are in radians. Only an orthographic camera has a `viewHeight`.
  */
 
 const RADIANS = Math.PI / 180;
 const RADIANS_PER_PIXEL = 0.4 * RADIANS;
 const STEEPEST = 89.5 * RADIANS;
 // Keys that a dragged pose replaces.
-const OTHER_POSES = ["rvec", "tvec", "world_up", "from_model", "up", "margin"];
-export const POSE_KEYS = ["position", "orbit", "target", "projection", "view_height", "fov", ...OTHER_POSES];
+const OTHER_POSES = ["rvec", "tvec", "world_up", "from_model", "up", "framing", "margin"];
+export const POSE_KEYS = ["position", "orbit", "target", "projection", "view_height", ...OTHER_POSES];
+// Beside the pose, a drag writes down what the camera had from its model or from framing the objects.
+const DRAGGED_KEYS = [...POSE_KEYS, "fov", "shadow_margin"];
 
 /**
  * The keys of the camera that dragging may change.
  * @param {import("../base/json-text.js").Scene} scene
  */
 export function poseOf(scene) {
-  return Object.fromEntries(Object.entries(scene.camera ?? {}).filter(([key]) => POSE_KEYS.includes(key)));
+  return Object.fromEntries(Object.entries(scene.camera ?? {}).filter(([key]) => DRAGGED_KEYS.includes(key)));
 }
 
 /** @param {string} text @param {Record<string, unknown>} pose what poseOf() gave */
@@ -28,17 +31,18 @@ export function writePose(text, pose) {
   const current = poseOf(JSON.parse(text));
   for (const [key, value] of Object.entries(pose))
     if (JSON.stringify(value) !== JSON.stringify(current[key])) text = setValue(text, ["camera", key], value);
-  return POSE_KEYS.reduce((rest, key) => (key in pose ? rest : pruneValue(rest, ["camera", key])), text);
+  return DRAGGED_KEYS.reduce((rest, key) => (key in pose ? rest : pruneValue(rest, ["camera", key])), text);
 }
 
 /** @param {import("../client/scenes.js").Camera} camera @returns {Orbit} */
-export function orbitOf({ position, target, up, fov = 45, view_height: viewHeight }) {
+export function orbitOf(camera) {
+  const { position, target, up, fov = 45, view_height: viewHeight, shadow_margin: shadowMargin } = camera;
   const [x, y, z] = position.map((value, axis) => value - target[axis]);
   const distance = Math.hypot(x, y, z);
   const elevation = Math.asin(y / distance);
   // From straight above or below, only `up` tells which way the picture is turned.
   const azimuth = Math.abs(elevation) > STEEPEST ? Math.atan2(-y * up[0], -y * up[2]) : Math.atan2(x, z);
-  return { target, azimuth, elevation, distance, fov: fov * RADIANS, viewHeight };
+  return { target, azimuth, elevation, distance, fov: fov * RADIANS, viewHeight, shadowMargin };
 }
 
 /**
@@ -69,13 +73,13 @@ export function moved(orbit, { orbit: turn = [0, 0], pan = [0, 0], zoom = 1 }, p
   const { right, up } = axesOf(orbit);
   const metresPerPixel = (orbit.viewHeight ?? 2 * orbit.distance * Math.tan(orbit.fov / 2)) / pictureHeight;
   return {
+    ...orbit,
     target: orbit.target.map(
       (value, axis) => value + (up[axis] * pan[1] - right[axis] * pan[0]) * metresPerPixel,
     ),
     azimuth: orbit.azimuth - turn[0] * RADIANS_PER_PIXEL,
     elevation: Math.min(Math.max(orbit.elevation + turn[1] * RADIANS_PER_PIXEL, -STEEPEST), STEEPEST),
     distance: orbit.viewHeight ? orbit.distance : orbit.distance * zoom,
-    fov: orbit.fov,
     viewHeight: orbit.viewHeight && orbit.viewHeight * zoom,
   };
 }
@@ -115,6 +119,8 @@ export function writeOrbit(text, scene, orbit) {
   } else if (scene.camera?.from_model !== undefined) {
     set(["fov"], degrees(orbit.fov));
   }
+  if (orbit.shadowMargin !== undefined && typeof scene.camera?.shadow_margin !== "number")
+    set(["shadow_margin"], orbit.shadowMargin);
   const replaced = OTHER_POSES.filter((key) => scene.camera?.[key] !== undefined);
   return replaced.reduce((rest, key) => removeValue(rest, ["camera", key]), text);
 }

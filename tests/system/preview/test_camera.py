@@ -7,6 +7,7 @@ import pytest
 from selenium.webdriver.common.actions.mouse_button import MouseButton
 
 from support import wait_until
+from support.pictures import difference
 from support.preview import BOX, SMALL
 
 RIGHT_HALF = {"min": [400, 0], "max": [800, 600]}
@@ -42,6 +43,19 @@ def test_a_drag_starts_from_where_the_server_put_the_camera(page, camera):
     after = page.after_change(there_and_back.move_by_offset(-8, 0).release().perform).pixels()
     assert page.errors() == {}
     assert (np.abs(before.astype(int) - after).max(axis=2) > 128).mean() < 0.01
+
+
+def test_a_drag_keeps_a_tight_framing_and_its_contact_shadow(page):
+    floor = {"shape": "plane", "scale": 9, "position": [0, -0.5, 0], "material": {"type": "shadow_catcher"}}
+    scene = {"output": {"width": 96, "height": 96}, "camera": {"framing": "tight", "margin": 0.08},
+             "background": {"color": "white"}, "environment": {"preset": "studio"},
+             "objects": [{"shape": "sphere"}, floor]}
+    before = page.type(scene).pixels()
+    there_and_back = page.actions().click_and_hold(page.find("#picture")).move_by_offset(9, 0)
+    after = page.after_change(there_and_back.move_by_offset(-9, 0).release().perform).pixels()
+    assert page.find("#notice").text == "" and page.scene["camera"]["shadow_margin"] == 0.08
+    assert (difference(before, after) > 4).mean() < 0.01
+    assert page.click("#reset-view").scene == scene
 
 
 def test_reset_view_restores_the_pose_and_keeps_other_edits(page):
