@@ -1,8 +1,13 @@
 // Makes the depth and id passes visible. Browsers keep only the high byte of a 16-bit PNG, which
-// leaves ids and near depths black, so the samples are read here.
+// leaves ids and near depths black, and show no floats at all, so the samples are read here.
+
+/** @typedef {{width: number, height: number, samples: Uint16Array | Float32Array}} Samples */
 
 const SIGNATURE_BYTES = 8;
 const SAMPLE_BYTES = 2;
+const NPY_PREAMBLE_BYTES = 10;
+const TIFF_HEADER_BYTES = 8;
+const LEAST_DEPTH_SPAN = 1e-3; // of the nearest depth, so that a flat wall's rounding is not shown as relief
 const GOLDEN_ANGLE = 2.39996;
 
 /**
@@ -20,9 +25,8 @@ const PREDICTORS = [
   },
 ];
 
-/** @param {Blob} png 16-bit grey, not interlaced */
-export async function readSamples(png) {
-  const file = new DataView(await png.arrayBuffer());
+/** @param {DataView<ArrayBuffer>} file 16-bit grey, not interlaced @returns {Promise<Samples>} */
+async function readPng(file) {
   const [width, height] = [file.getUint32(16), file.getUint32(20)];
   const pieces = [];
   for (let at = SIGNATURE_BYTES; at < file.byteLength; at += file.getUint32(at) + 12)
@@ -45,15 +49,44 @@ export async function readSamples(png) {
   return { width, height, samples };
 }
 
+/** @param {DataView} file @returns {Samples} */
+function readNpy(file) {
+  const start = NPY_PREAMBLE_BYTES + file.getUint16(NPY_PREAMBLE_BYTES - 2, true);
+  const header = new TextDecoder().decode(new Uint8Array(file.buffer, 0, start));
+  const [, height, width] = (header.match(/\((\d+), (\d+)\)/) ?? []).map(Number);
+  return { width, height, samples: new Float32Array(file.buffer, start) };
+}
+
+/**
+ * As the server writes it: the floats, and then a directory that starts with the width and the height.
+ * @param {DataView} file
+ * @returns {Samples}
+ */
+function readTiff(file) {
+  const directory = file.getUint32(4, true);
+  const [width, height] = [10, 22].map((offset) => file.getUint32(directory + offset, true));
+  return { width, height, samples: new Float32Array(file.buffer, TIFF_HEADER_BYTES, width * height) };
+}
+
+/** @param {Blob} image a depth or id pass */
+export async function readSamples(image) {
+  const read = { "application/x-npy": readNpy, "image/tiff": readTiff }[image.type] ?? readPng;
+  return read(new DataView(await image.arrayBuffer()));
+}
+
 /**
  * Light near to dark far, by inverse depth as the eye reads it.
- * @param {Uint16Array} samples
+ * @param {Samples["samples"]} samples
  */
 function depthPalette(samples) {
-  const nearest = samples.reduce((least, depth) => (depth ? Math.min(least, depth) : least), 65535);
-  const farthest = samples.reduce((most, depth) => Math.max(most, depth), nearest + 1);
+  let [nearest, farthest] = [Infinity, 0];
+  for (const depth of samples) {
+    nearest = Math.min(nearest, depth || Infinity);
+    farthest = Math.max(farthest, depth);
+  }
+  const span = Math.max(1 / nearest - 1 / farthest, LEAST_DEPTH_SPAN / nearest);
   return (/** @type {number} */ depth) => {
-    const level = 24 + (231 * (1 / depth - 1 / farthest)) / (1 / nearest - 1 / farthest);
+    const level = 255 - (231 * (1 / nearest - 1 / depth)) / span;
     return [level, level, level, 255];
   };
 }
@@ -66,14 +99,17 @@ function idColor(id) {
   return [...[0, 1, 2].map((channel) => 150 + 90 * Math.cos(id * GOLDEN_ANGLE + channel * 2.094)), 255];
 }
 
-/** @param {Blob} png @param {"depth" | "id"} pass @returns {Promise<Blob>} transparent where nothing is */
-export async function visualise(png, pass) {
-  const { width, height, samples } = await readSamples(png);
+/** @param {Blob} image @param {"depth" | "id"} pass @returns {Promise<Blob>} transparent where nothing is */
+export async function visualise(image, pass) {
+  const { width, height, samples } = await readSamples(image);
   const colorOf = pass === "depth" ? depthPalette(samples) : idColor;
   const pixels = new ImageData(width, height);
-  /** @type {number[][]} */
-  const colors = [];
-  samples.forEach((sample, i) => sample && pixels.data.set((colors[sample] ??= colorOf(sample)), i * 4));
+  let color = [0, 0, 0, 0];
+  samples.forEach((sample, i) => {
+    if (!sample) return;
+    if (sample !== samples[i - 1]) color = colorOf(sample);
+    pixels.data.set(color, i * 4);
+  });
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d")?.putImageData(pixels, 0, 0);
   return canvas.convertToBlob();

@@ -21,7 +21,7 @@ const IDLE_MILLISECONDS = 400;
 export class Frames {
   /** @type {string | null} a pass to look at in place of the scene's own */
   chosenPass = null;
-  /** @type {(Size & {image: Blob}) | null} the last full frame; null while the scene is wrong */
+  /** @type {(Size & {image: Blob}) | null} the scene's size and last full frame; null while it is wrong */
   full = null;
   /** @type {(report: Report) => void} hears how the server resolved a scene that has effects */
   onReport = () => {};
@@ -143,7 +143,9 @@ export class Frames {
     this.#tracing = isTraced(scene) && pass === "color" ? new AbortController() : undefined;
     if (this.#wanted) this.#tracing?.abort();
     const frame = await render({ ...work, text }, this.#tracing?.signal);
-    this.full = { ...(await this.stage.show(frame, pass, false)), image: frame.image };
+    const shownSize = await this.stage.show(frame, pass, false);
+    // A fog map has its grid's size, which is not the scene's.
+    this.full = { ...(report?.output ?? shownSize), image: frame.image };
   }
 
   /** @param {Work} work @param {Scene} scene @param {Size} size */

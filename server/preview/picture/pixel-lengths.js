@@ -13,6 +13,12 @@ import { settingsOf } from "../base/schema.js";
 const SHAPE_LENGTHS = ["center", "radius", "min", "max", "corner_radius", "points", "width"].map((key) => ({
   key,
 }));
+// A label's parts with lengths of their own. Each may be written as the bare value of one key.
+const LABEL_PARTS = [
+  { key: "bar", table: "label_bar", shorthand: "value" },
+  { key: "leader", table: "label_leader", shorthand: "color" },
+  { key: "outline", table: "text_outline", shorthand: "color" },
+];
 
 /**
  * @param {any} value a number, or lists of them
@@ -63,15 +69,13 @@ export function scalePixelLengths(scene, factor, catalog) {
       scale([...path, "mask", "shapes", place], SHAPE_LENGTHS);
   }
   for (const [index, label] of itemsOf(scene.labels).entries()) {
-    if (typeof label.bar === "number") label.bar = { value: label.bar };
     const applying = lengthsOf("label").filter(({ key }) => key !== "font_size" || label.text !== undefined);
     scale(["labels", index], applying);
-    for (const [key, table] of Object.entries({
-      bar: "label_bar",
-      leader: "label_leader",
-      outline: "text_outline",
-    }))
+    for (const { key, table, shorthand } of LABEL_PARTS) {
+      const part = label[key] ?? null;
+      if (typeof part !== "object" || Array.isArray(part)) label[key] = { [shorthand]: part };
       scale(["labels", index, key], lengthsOf(table));
+    }
   }
   for (const { path } of objectsIn(scene.objects)) scale([...path, "line"], lengthsOf("line"));
 }

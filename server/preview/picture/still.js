@@ -6,7 +6,8 @@ import { scalePixelLengths } from "./pixel-lengths.js";
 /** @typedef {import("../base/json-text.js").Scene} Scene */
 
 const PICTURE_PASSES = ["color", "depth", "normal", "id", "fog_map"];
-const COLOR_FORMAT_KEYS = ["format", "quality"]; // the other passes are data, and always PNG
+// The keys of `output` that belong to one pass. Without it, the server refuses them or warns.
+const KEYS_OF_PASS = { color: ["format", "quality"], depth: ["depth_format", "depth_scale"] };
 
 /** @param {Scene} scene */
 function passesOf(scene) {
@@ -29,7 +30,7 @@ export function firstPass(scene) {
  */
 export function passText(text, scene, pass) {
   if (!Array.isArray(scene.output?.pass) && passesOf(scene)[0] === pass) return text;
-  const dropped = pass === "color" ? [] : COLOR_FORMAT_KEYS;
+  const dropped = Object.entries(KEYS_OF_PASS).flatMap(([owner, keys]) => (owner === pass ? [] : keys));
   return dropped.reduce(
     (rest, key) => removeValue(rest, ["output", key]),
     setValue(text, ["output", "pass"], pass),

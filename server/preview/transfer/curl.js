@@ -27,9 +27,10 @@ function replyName(scene) {
   const container = String(scene?.sequence?.container).toLowerCase();
   if (Array.isArray(scene?.output?.pass) || container === "tar") return "frames.tar";
   if (["gif", "webp", "mp4"].includes(container)) return `film.${container}`;
-  if (String(scene?.output?.pass).toLowerCase() === "annotations") return "annotations.json";
-  const format = String(scene?.output?.format).toLowerCase();
-  return `frame.${["jpeg", "webp"].includes(format) ? format : "png"}`;
+  const pass = String(scene?.output?.pass).toLowerCase();
+  if (pass === "annotations") return "annotations.json";
+  const format = String(scene?.output?.[pass === "depth" ? "depth_format" : "format"]).toLowerCase();
+  return `frame.${["jpeg", "webp", "tiff", "npy"].includes(format) ? format : "png"}`;
 }
 
 /** @param {import("../client/files.js").Work} work */

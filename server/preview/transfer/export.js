@@ -33,7 +33,7 @@ function offer(title, note, text) {
 /** @param {Blob} file @param {string} stem its name, less the extension */
 export function save(file, stem) {
   const href = URL.createObjectURL(file);
-  element("a", { href, download: `${stem}.${file.type.split("/")[1]}` }).click();
+  element("a", { href, download: `${stem}.${file.type.replace(/.*\/(x-)?/, "")}` }).click();
   URL.revokeObjectURL(href);
 }
 

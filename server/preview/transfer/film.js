@@ -1,5 +1,6 @@
 // Downloads the scene as a film: its own animation, or a turn of the camera around it.
 
+import { animationOf } from "../base/animations.js";
 import { element, find, toast, toastError, withProgress } from "../base/dom.js";
 import { render } from "../client/scenes.js";
 import { scaledScene } from "../picture/still.js";
@@ -11,6 +12,17 @@ import { save } from "./export.js";
 const USUAL_WIDTH = 640;
 const USUAL_SECONDS = 4;
 const USUAL_FPS = 25; // a GIF counts in hundredths of a second
+
+/**
+ * A turntable needs something to go around, and a pose that nothing else sets.
+ * @param {Scene} scene
+ */
+function canTurn(scene) {
+  const { rvec, from_model: fromModel, position } = scene.camera ?? {};
+  const turned = position ? ["camera", "position"] : ["camera", "orbit", "azimuth"];
+  const isFixed = (rvec ?? fromModel ?? null) !== null;
+  return Boolean(scene.objects?.length) && !isFixed && animationOf(scene, turned) < 0;
+}
 
 /** @param {import("../picture/frames.js").Frames} frames */
 export function startFilm(frames) {
@@ -61,7 +73,7 @@ export function startFilm(frames) {
     seconds.valueAsNumber = Number((ownDuration(scene) || USUAL_SECONDS).toFixed(2));
     fps.valueAsNumber = scene.sequence?.fps ?? USUAL_FPS;
     width.valueAsNumber = Math.min(size.width, USUAL_WIDTH);
-    turns.disabled = !scene.objects?.length;
+    turns.disabled = !canTurn(scene);
     turns.checked = !turns.disabled && (scene.sequence?.turntable ?? !ownDuration(scene));
     dialog.returnValue = "";
     dialog.onclose = () => dialog.returnValue && make(scene, size).catch(toastError);

@@ -46,6 +46,16 @@ def test_the_curl_command_writes_the_same_picture_and_nothing_else(new_page, sta
     assert own.read_bytes() == b"the user's own"
 
 
+def test_float_depth_is_given_away_as_floats(page, tmp_path):
+    page.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path / "downloads"))
+    page.type(SMALL | {"output": SMALL["output"] | {"pass": ["color", "depth"], "depth_format": "npy"}})
+    page.click("#passes [value=depth]").click("#download")
+    wait_until((tmp_path / "downloads/frame.npy").exists, "the download")
+    assert run(page.exported("#copy-curl"), tmp_path, "").returncode == 0
+    for path in "downloads/frame.npy", "frame.npy":
+        assert np.load(tmp_path / path)[32, 48] == pytest.approx(3.5, abs=1e-4)
+
+
 @pytest.mark.firefox_too
 def test_a_link_brings_the_text_back(page, new_page):
     text = BOX.replace('"output"', '"comment": "naïve 立方体 🧊", "output"')
@@ -68,9 +78,11 @@ def test_a_link_can_name_no_file_but_an_upload(page, new_page, server):
     assert "no such file" in opened.errors()[1] and "icon.svg" not in opened.exported("#copy-curl")
 
 
-def download_film(page, container, path):
+def download_film(page, container, path, width=None):
     page.find("#film").click()
     wait_until(page.find("#film-dialog").is_displayed, "the dialog")
+    if width:
+        page.set_input("#film-width", width)
     page.choose("#film-container", container).set_input("#film-fps", 2).find("#film-make").click()
     wait_until(path.exists, "the download")
 
@@ -91,3 +103,36 @@ def test_a_film_shows_the_scenes_animation_or_else_a_turn_of_the_camera(page, tm
     film = cv2.VideoCapture(str(tmp_path / "film.mp4"))
     corners = [int(film.read()[1][0, 0, 1]) for _ in range(4)]
     assert corners == sorted(set(corners)) and not film.read()[0]
+
+
+def first_frame_of_film(page, folder, width=None):
+    page.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+    download_film(page, "gif", folder / "film.gif", width)
+    with Image.open(folder / "film.gif") as gif:
+        return np.array(gif.convert("RGB"))
+
+
+@pytest.mark.parametrize("keys", [
+    {"camera": {"rvec": [2.8, 0, 0], "tvec": [0, 0, 4]}},
+    {"animations": [{"target": "/camera/position", "keys": [[0, [0, 0, 4]], [1, [0, 0, 5]]]}]},
+], ids=["calibrated", "animated"])
+def test_a_film_offers_no_turn_that_the_server_would_refuse(page, tmp_path, keys):
+    assert first_frame_of_film(page.type(SMALL | keys), tmp_path)[32, 48, 0] > 200
+    assert not page.find("#film-turns").is_enabled()
+
+
+def test_a_film_has_the_scenes_size_while_the_fog_map_is_shown(page, tmp_path):
+    fog = {"type": "fog_of_war", "bounds": {"min": [-4, -4], "max": [4, 4]}}
+    for number, own_pass in enumerate(["color", "fog_map"]):
+        page.type(SMALL | {"output": SMALL["output"] | {"pass": own_pass}, "effects": [fog]})
+        height, width, _ = page.click("#passes [value=fog_map]").pixels().shape
+        assert height == width
+        assert first_frame_of_film(page, tmp_path / str(number)).shape[:2] == (64, 96)
+
+
+def test_a_film_scales_a_leader_that_is_only_a_colour(page, tmp_path):
+    labels = [{"at": [8, y], "offset": [80, 0], "bar": 1, "leader": color}
+              for y, color in [(16, "#00ff00"), (48, [0, 1, 0])]]
+    page.type({"output": SMALL["output"], "background": {"color": "black"}, "labels": labels})
+    green = first_frame_of_film(page, tmp_path, width=4 * 96)[:, 4 * 30, 1] > 128
+    assert green.reshape(2, -1).sum(axis=1).tolist() == [4 * 1.5] * 2

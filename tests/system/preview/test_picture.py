@@ -1,11 +1,13 @@
 """The preview's picture: examples, passes, time, and clicks on it."""
 import json
 import re
+from base64 import b64encode
 
 import numpy as np
 import pytest
 
 from support import ROOT, wait_until
+from support.gltf import Gltf
 from support.preview import BOX, SMALL
 
 
@@ -17,7 +19,7 @@ def test_every_example_shows_with_no_assets_folder(new_page, server):
         page.click(f"#gallery button[value='{name}']")
         assert page.text == (ROOT / "scenes" / f"{name}.json").read_text()
         assert page.find("#notice").text == "", name
-        assert page.pixels().std() > 5, name
+        assert page.pixels().std(axis=(0, 1)).max() > 5, name
     wait_until(lambda: len(page.find_all("#gallery img, #gallery small")) == len(names), "the thumbnails")
     assert page.find_all("#gallery small") == []
 
@@ -38,6 +40,29 @@ def test_passes_are_made_visible(page):
     assert np.abs(first - second).max() > 100
     assert page.click("#passes [value=normal]").pixels()[32, 35, 2] == 255
     assert page.click("#passes [value=color]").pixels()[0, 0, :3].tolist() == [0x20, 0x40, 0x60]
+
+
+@pytest.mark.firefox_too
+def test_float_depth_is_shown_beyond_the_reach_of_16_bits(page):
+    quads = [{"shape": "quad", "position": [x * depth / 8, 0, 4 - depth], "scale": depth / 10}
+             for x, depth in [(-2, 100), (0, 200), (2, 400)]]
+    for depth_format in "npy", "tiff":
+        output = SMALL["output"] | {"pass": ["color", "depth"], "depth_format": depth_format}
+        page.type(SMALL | {"output": output, "objects": quads})
+        assert page.click("#passes [value=color]").find("#notice").text == ""
+        pixels = page.click("#passes [value=depth]").pixels()
+        assert page.find("#notice").text == "" and pixels.shape[:2] == (64, 96) and pixels[0, 0, 3] == 0
+        assert pixels[32, [26, 48, 70], 0].tolist() == [255, 24 + 231 // 3, 24]
+
+
+def test_a_warning_has_the_users_own_words_as_text(page):
+    name = "<b>grün 100%25 🧊</b>"
+    model = Gltf()
+    model.root(mesh=model.mesh())
+    document = model.document(uri="data:application/octet-stream;base64," + b64encode(model.data).decode())
+    asset = "data:model/gltf+json;base64," + b64encode(
+        json.dumps(document | {"extensionsUsed": [name]}).encode()).decode()
+    assert name in page.type(SMALL | {"objects": [{"model": asset}]}).find("#notice").text
 
 
 def test_looking_at_a_pass_leaves_the_scenes_output_alone(page):
