@@ -15,19 +15,28 @@ typedef struct ArenaBlock {
     alignas(ALIGNMENT) uint8_t data[];
 } ArenaBlock;
 
-static ArenaBlock *add_block(Arena *arena, size_t needed)
+static ArenaBlock *insert_block(Arena *arena, ArenaBlock **link, size_t capacity)
 {
-    bool is_large = needed > BLOCK_SIZE / 4;
-    size_t capacity = is_large ? needed : BLOCK_SIZE;
     ArenaBlock *block = allocated(calloc(1, sizeof *block + capacity));
     block->capacity = capacity;
     ASAN_POISON_MEMORY_REGION(block->data, capacity);
-    // A large block is full at once, so the block in use stays in front.
-    ArenaBlock **link = is_large && arena->blocks ? &arena->blocks->next : &arena->blocks;
     block->next = *link;
     *link = block;
     arena->size += capacity;
     return block;
+}
+
+static ArenaBlock *add_block(Arena *arena, size_t needed)
+{
+    if (needed <= BLOCK_SIZE / 4)
+        return insert_block(arena, &arena->blocks, BLOCK_SIZE);
+    // A large block is full at once, so the block in use stays in front.
+    return insert_block(arena, arena->blocks ? &arena->blocks->next : &arena->blocks, needed);
+}
+
+void arena_reserve(Arena *arena, size_t size)
+{
+    insert_block(arena, &arena->blocks, size);
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size)

@@ -15,6 +15,9 @@ typedef struct {
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
 
+// What is allocated next lies in one piece of this size, as far as it fits.
+void arena_reserve(Arena *arena, size_t size);
+
 // The copy is followed by a zero byte.
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

@@ -13,4 +13,5 @@ void parallel_each(void (*work)(void *piece), void *pieces, size_t count, size_t
 // has done something else.
 typedef struct Pile Pile;
 Pile *parallel_start(void (*work)(void *piece), void *pieces, size_t count, size_t size, size_t most_helpers);
+void parallel_wait_for(Pile *pile, size_t piece); // it works on others until that one is done
 void parallel_finish(Pile *pile);

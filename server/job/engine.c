@@ -11,10 +11,10 @@
 Engine *engine_start(const EngineOptions *options, Problem *problem)
 {
     // Each frame frees some megabytes that the next needs again. The kernel would make it fault them in anew.
-    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
-    mallopt(M_MMAP_THRESHOLD, 8 * MIB);
-    mallopt(M_ARENA_MAX,
-            1); // malloc_trim() leaves the end of a thread's own heap, where a decoder has worked
+    mallopt(M_TRIM_THRESHOLD, 64 * MIB);
+    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+    // malloc_trim() leaves the end of a thread's own heap, where a decoder has worked.
+    mallopt(M_ARENA_MAX, 1);
     Arena arena = {0};
     Gpu *gpu =
         gpu_open(device_for_worker(options->device, options->worker, &arena), options->require_gpu, problem);

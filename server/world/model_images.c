@@ -12,6 +12,7 @@ enum { MOST_DECODERS = 4 };
 // It shares nothing with the others or the frame, so any thread can decode it.
 typedef struct {
     Bitmap *bitmap;
+    size_t size; // of its texels, or 0 if that is unknown or too much
     Arena arena;
     Problem problem;
     Mipmaps texels; // none if it could not be read
@@ -33,6 +34,8 @@ LateImages *late_images_new(Arena *arena)
 static void decode(void *piece)
 {
     Decoding *decoding = piece;
+    // In one piece, a little larger than its texture, the memory can later become the next image's texture.
+    arena_reserve(&decoding->arena, decoding->size + decoding->size / 64);
     Image image;
     if (image_decode(decoding->bitmap->bytes, IMAGE_AS_STORED, &decoding->arena, &image,
                      (Place){.problem = &decoding->problem}))
@@ -77,15 +80,16 @@ bool model_images_finish(FrameContext *context, void (*take)(const Bitmap *bitma
     if (!model_images_start(context))
         return true;
     LateImages *late = context->late_images;
-    parallel_finish(late->pile);
     bool are_kept = true;
     for (Decoding *each = late->list.items; each < late->list.items + late->list.count; each++) {
+        parallel_wait_for(late->pile, (size_t)(each - late->list.items));
         report(each);
         bool is_kept = keep(context, each);
         if (is_kept && take)
             take(each->bitmap);
         are_kept &= is_kept;
     }
+    parallel_finish(late->pile);
     arena_free(&late->arena);
     *late = (LateImages){0};
     return are_kept;
@@ -95,7 +99,6 @@ bool model_images_finish(FrameContext *context, void (*take)(const Bitmap *bitma
 static bool add_late(FrameContext *context, Bitmap *bitmap)
 {
     LateImages *late = context->late_images;
-    LIST_PUSH(&late->arena, &late->list)->bitmap = bitmap;
     Image size;
     bool has_size = image_peek_size(bitmap->bytes, &size);
     bitmap->kept = allocated(calloc(1, sizeof *bitmap->kept));
@@ -105,6 +108,8 @@ static bool add_late(FrameContext *context, Bitmap *bitmap)
     Problem unreported = {0}; // bitmap_keep() will say it
     bool fits = bitmap_fits(context, &size, late->size, (Place){.problem = &unreported});
     problem_free(&unreported);
+    *LIST_PUSH(&late->arena, &late->list) =
+        (Decoding){.bitmap = bitmap, .size = has_size && fits ? bitmap_size(bitmap->kind, &size) : 0};
     return has_size && fits && bitmap->kind != BITMAP_CUTOUT;
 }
 

@@ -70,6 +70,10 @@ static void halve_even_row(const uint8_t *upper, const Transfer *const transfers
 {
     const uint8_t *lower = upper + (size_t)width * 8;
     for (int x = 0; x < width; x++, upper += 8, lower += 8, out += 4) {
+        if (memcmp(upper, lower, 8) == 0 && memcmp(upper, upper + 4, 4) == 0) { // much of a texture is flat
+            memcpy(out, upper, 4);
+            continue;
+        }
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
             const uint16_t *decoded = transfers[i]->decoded;
@@ -77,6 +81,21 @@ static void halve_even_row(const uint8_t *upper, const Transfer *const transfers
                 decoded[upper[i]] + decoded[upper[i + 4]] + decoded[lower[i]] + decoded[lower[i + 4]];
             out[i] = transfers[i]->encoded[sum / 4];
         }
+    }
+}
+
+// The same again for plain numbers, two channels at a time. A half is rounded down, as the tables do.
+static void halve_plain_row(const uint32_t *upper, uint32_t *restrict out, int width)
+{
+    const uint32_t *lower = upper + (size_t)width * 2, two = 0x00ff00ff;
+    for (int x = 0; x < width; x++, upper += 2, lower += 2) {
+        uint64_t above, below;
+        memcpy(&above, upper, sizeof above);
+        memcpy(&below, lower, sizeof below);
+        const uint64_t four = two * 0x100000001ULL;
+        uint64_t even = (above & four) + (below & four), odd = (above >> 8 & four) + (below >> 8 & four);
+        out[x] = ((uint32_t)(even + (even >> 32) + 0x10001) >> 2 & two) |
+                 ((uint32_t)(odd + (odd >> 32) + 0x10001) >> 2 & two) << 8;
     }
 }
 
@@ -91,8 +110,12 @@ static Image halved(Arena *arena, const Image *source, const Transfer *const tra
         columns[x] = pair_at(x, half.width, source->width);
     for (int y = 0; y < half.height; y++) {
         uint8_t *out = half.pixels + (size_t)y * half.width * 4;
-        if (source->width % 2 == 0 && source->height % 2 == 0)
-            halve_even_row(source->pixels + (size_t)y * source->width * 8, transfers, out, half.width);
+        const uint8_t *upper = source->pixels + (size_t)y * source->width * 8;
+        bool is_even = source->width % 2 == 0 && source->height % 2 == 0;
+        if (is_even && transfers[0] == transfers[3])
+            halve_plain_row((const uint32_t *)upper, (uint32_t *)out, half.width);
+        else if (is_even)
+            halve_even_row(upper, transfers, out, half.width);
         else
             halve_row(source, pair_at(y, half.height, source->height), columns, transfers, out, half.width);
     }

@@ -7,7 +7,7 @@
 // Colours are sampled as linear light, but a photo's as they are stored.
 GLuint texture_of_bitmap(const Bitmap *bitmap);
 
-// For a late image, whose texture may have been made before it had any.
+// For a late image, whose texture may be a stand-in until now.
 void texture_take_texels(const Bitmap *bitmap);
 
 // The texture that is kept under a key, or 0.
