@@ -24,8 +24,13 @@ static Leg trail_leg(const Grid *grid, const Viewer *viewer, size_t index)
     Point from = grid_point(grid, trail->items[index]);
     Point to = grid_point(grid, index + 1 < trail->count ? trail->items[index + 1] : viewer->position);
     Point along = {to.x - from.x, to.y - from.y};
-    double spacing = fmax(viewer->radius / STOPS_PER_RADIUS, MAX(grid->cell.x, grid->cell.y));
-    return (Leg){from, along, ceil(hypot(along.x, along.y) / spacing)};
+    double length = hypot(along.x, along.y);
+    // A radius beyond the map's diagonal sees no more, so it must not thin out the stops. A leg that is
+    // longer still takes the diagonal's place, which bounds the stops of one that runs far outside the map.
+    double diagonal = hypot(grid->width * grid->cell.x, grid->height * grid->cell.y);
+    double radius = fmin(viewer->radius, fmax(diagonal, length));
+    double spacing = fmax(radius / STOPS_PER_RADIUS, MAX(grid->cell.x, grid->cell.y));
+    return (Leg){from, along, ceil(length / spacing)};
 }
 
 bool standpoints_allowed(const Grid *grid, ViewerList viewers, Place place)

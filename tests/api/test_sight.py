@@ -60,6 +60,22 @@ def test_a_viewer_on_a_wall_sees_only_the_side_that_it_came_from(render, barrier
         assert grid[here][0] == 255 and not grid[beyond > 0.4, 1].any(), way
 
 
+@pytest.mark.parametrize("radius", [100, 1000])
+def test_a_radius_beyond_the_map_explores_as_much_along_a_trail(render, radius):
+    def explored(*viewers):
+        walls = [line([-9, -6], [-0.5, -6]), line([0.5, -6], [9, -6])]
+        return render(grid_scene(fog(obstacles=walls, viewers=viewers)))[..., 1] > 0
+
+    walked = explored(viewer([7, -7], radius=radius, trail=[[-7, -7]]))
+    stood = explored(*[viewer([x, -7]) for x in np.linspace(-7, 7, 57)])
+    assert walked[stood & (Z > -6)].mean() > 0.95
+
+
+def test_a_leg_far_longer_than_the_map_counts_by_its_viewers_radius(render):
+    walker = viewer([0, 0], radius=1e6, trail=[[-1e6, 0]])
+    assert render(grid_scene(fog(viewers=[walker])))[..., 1].all()
+
+
 def test_a_trail_along_a_wall_keeps_its_side(render):
     walker = viewer([0, 6], radius=2, trail=[[-1, -6], [0, -6]])
     explored = render(grid_scene(fog(**BARRIERS["upright"][0], viewers=[walker])))[..., 1] > 0
