@@ -2,7 +2,7 @@
 
 #include "trace/lobe.h"
 
-enum { MOST_STEPS = 64 };
+enum { MOST_BOUNCES = 64 };
 
 // Light that a mirror throws onto a matte surface is blurred this much, or it would come as sparks.
 #define LEAST_BOUNCED_ALPHA 0.4f
@@ -15,7 +15,7 @@ typedef struct {
     float density;
     Float4 weight; // what is left of the light that comes along the ray when it reaches the path's start
     Float4 light;
-    int steps;
+    int bounces, crossings;
 } Path;
 
 typedef struct {
@@ -126,7 +126,9 @@ static bool passes_through(Path *path, const Touch *touch, const Look *look, Dic
 // Goes to the next surface that the path scatters on, and adds the light on the way. False if there is none.
 static bool advance(Path *path, const Scenery *scenery, Dice *dice, Touch *touch, Look *look)
 {
-    while (path->steps++ < MOST_STEPS) {
+    if (path->bounces++ >= MOST_BOUNCES)
+        return false;
+    for (; path->crossings <= MOST_CROSSINGS; path->crossings++) {
         Hit hit;
         bool has_hit = rays_first_hit(scenery->scene, &path->ray, &hit);
         if (scenery->has_panels) {
@@ -176,7 +178,7 @@ static Float4 follow(Path *path, const Scenery *scenery, Dice *dice)
 
 Float4 bounce_gather(const Scenery *scenery, Ray ray, float density, Dice *dice)
 {
-    return follow(&(Path){ray, density, WHITE, BLACK, 0}, scenery, dice);
+    return follow(&(Path){.ray = ray, .density = density, .weight = WHITE}, scenery, dice);
 }
 
 Float4 bounce_off(const Scenery *scenery, const Touch *touch, const Look *look, Float4 direction, Dice *dice)
@@ -189,7 +191,7 @@ Float4 bounce_off(const Scenery *scenery, const Touch *touch, const Look *look, 
 void bounce_walk(const Scenery *scenery, Ray ray, Dice *dice, Reading readings[WALK_READINGS])
 {
     static const Look white = {.diffuse = {1, 1, 1}, .roughness = 1};
-    Path path = {ray, 1, WHITE, BLACK, 0};
+    Path path = {.ray = ray, .density = 1, .weight = WHITE};
     Float4 shares[WALK_READINGS]; // of each reading, that reaches the one before
     int count = 0;
     Touch touch;

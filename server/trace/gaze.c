@@ -123,7 +123,9 @@ static Float4 meet(const Scenery *scenery, const Gaze *gaze, const Touch *touch,
 
 void gaze_follow(const Scenery *scenery, Gaze gaze, Dice *dice, Seen *seen)
 {
-    for (; gaze.depth < MOST_DEPTH && largest3(gaze.weight) > LEAST_WEIGHT / 10; gaze.depth++) {
+    for (int crossings = 0;
+         crossings <= MOST_CROSSINGS && gaze.depth < MOST_DEPTH && largest3(gaze.weight) > LEAST_WEIGHT / 10;
+         crossings++) {
         Hit hit;
         bool has_hit = rays_first_hit(scenery->scene, &gaze.ray, &hit);
         Ray stretch = gaze.ray;
@@ -137,7 +139,9 @@ void gaze_follow(const Scenery *scenery, Gaze gaze, Dice *dice, Seen *seen)
         if (gaze.medium)
             gaze.weight *= absorbed_over(gaze.medium, hit.distance - gaze.ray.near);
         Touch touch = touch_of(scenery, &gaze.ray, &hit);
-        gaze.weight *= meet(scenery, &gaze, &touch, dice, seen);
+        Float4 onward = meet(scenery, &gaze, &touch, dice, seen);
+        gaze.weight *= onward;
+        gaze.depth += mean3(onward) < 1; // a hole, or what is unseen, starts no rays and so takes no depth
         ray_pass(&gaze.ray, &touch);
     }
     // A ray that is still bouncing about in glass would get out somewhere.

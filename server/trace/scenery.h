@@ -39,6 +39,8 @@ typedef struct {
     vec2s texture_offset;
     const Dissolve *dissolve; // may be NULL
     bool casts_shadow, receives_decals, receives_fog;
+    uint32_t item; // its item's index and queue, by which decals choose
+    int queue;
 
     // Set by scenery_build():
     Axes normal_matrix;
@@ -53,6 +55,8 @@ typedef struct {
     Float4 up, color;
     const Swatch *swatch; // may be NULL
     float max_angle;      // in radians
+    size_t first, end;    // the items that it may paint
+    int last_queue;       // likewise
 } PropDecal;
 
 typedef enum {

@@ -1,7 +1,5 @@
 #include "trace/touch.h"
 
-enum { MOST_LAYERS = 48 };
-
 #define DECAL_FADE (10 * GLM_PIf / 180)
 
 static Float4 corner_position(const Touch *touch, int corner)
@@ -140,12 +138,18 @@ static void cover(Look *look, float share)
     look->shown *= 1 - share;
 }
 
+// As may_paint() in world/decals.c.
+static bool may_paint(const PropDecal *decal, const Prop *prop)
+{
+    return prop->item >= decal->first && prop->item < decal->end && prop->queue <= decal->last_queue;
+}
+
 static void paint_decals(Look *look, const Scenery *scenery, const Touch *touch, float width)
 {
     for (const PropDecal *decal = scenery->decals.items;
          decal < scenery->decals.items + scenery->decals.count; decal++) {
         Float4 local = placed(&decal->to_local, touch->position);
-        if (largest3(abs4(local)) > 0.5f)
+        if (!may_paint(decal, touch->prop) || largest3(abs4(local)) > 0.5f)
             continue;
         Float4 color = decal->color;
         if (decal->swatch)
@@ -235,13 +239,13 @@ Float4 scenery_passes(const Scenery *scenery, Ray ray)
         return rays_any_hit(scenery->scene, &ray) ? BLACK : WHITE;
     Float4 passed = WHITE;
     Hit hit;
-    for (int layer = 0; rays_first_hit(scenery->scene, &ray, &hit); layer++) {
+    for (int crossings = 0; rays_first_hit(scenery->scene, &ray, &hit); crossings++) {
         Touch touch = touch_of(scenery, &ray, &hit);
         if (touch.prop->casts_shadow) {
             Look look = touch_look(scenery, &touch, ray.direction, BLURRED);
             passed *= touch_passes(&touch, &look);
         }
-        if (largest3(passed) < 1e-3f || layer == MOST_LAYERS)
+        if (largest3(passed) < 1e-3f || crossings == MOST_CROSSINGS)
             return BLACK;
         ray_pass(&ray, &touch);
     }

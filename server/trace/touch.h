@@ -52,6 +52,9 @@ Float4 absorbed_over(const Material *material, float distance);
 // What crosses a surface undeflected, as shadows and bounced light have it.
 Float4 touch_passes(const Touch *touch, const Look *look);
 
+// The surfaces that one path may go straight through. It only bounds the time: the light beyond them is lost.
+enum { MOST_CROSSINGS = 1024 };
+
 // Makes the ray go on behind what it touched.
 static inline void ray_pass(Ray *ray, const Touch *touch)
 {

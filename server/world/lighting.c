@@ -13,6 +13,15 @@ extern const EffectDescriptor tone_map_effect;
 #define KEY_SOFTNESS_SHARE 0.012f // of the view's height at its target
 #define KEY_TRACED_DIAMETER 30.0f // in degrees: a soft box
 
+LightCone light_cone(const Light *light)
+{
+    if (light->type != LIGHT_SPOT)
+        return (LightCone){0, 1};
+    float outer = cosf(glm_rad(light->outer_angle));
+    float scale = 1 / MAX(cosf(glm_rad(light->inner_angle)) - outer, 1e-5f);
+    return (LightCone){scale, -outer * scale};
+}
+
 static Light key_light(const View *view, LightingMethod method)
 {
     float height =

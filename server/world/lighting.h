@@ -20,6 +20,14 @@ typedef struct {
 
 typedef LIST_OF(Light) LightList;
 
+// A light's strength at an angle from its axis is (cos(angle) * scale + offset) squared, within 0 to 1.
+typedef struct {
+    float scale, offset;
+} LightCone;
+
+// A spot's runs from 0 at its outer angle to 1 at its inner. Any other light's is 1 all around.
+LightCone light_cone(const Light *light);
+
 typedef struct {
     vec3s ambient;
     LightList lights; // all but the ambient ones

@@ -158,13 +158,8 @@ static vec3s light_shape(const Light *light)
         return (vec3s){{right.x, right.z, light->size.y / light->size.x}};
     }
     float reach = light->range > 0 ? 1 / (light->range * light->range) : 0;
-    if (light->type != LIGHT_SPOT)
-        return (vec3s){{reach, 0, 1}};
-    // A spot's strength is (cos(angle) * scale + offset) squared, from 0 at its outer angle to 1 at its
-    // inner.
-    float outer = cosf(glm_rad(light->outer_angle));
-    float scale = 1 / MAX(cosf(glm_rad(light->inner_angle)) - outer, 1e-5f);
-    return (vec3s){{reach, scale, -outer * scale}};
+    LightCone cone = light_cone(light);
+    return (vec3s){{reach, cone.scale, cone.offset}};
 }
 
 // Room among the forwarded uniforms is short. So red and green give their last ten bits to blue, and each

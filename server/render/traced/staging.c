@@ -119,6 +119,8 @@ static void add_prop(FrameContext *context, const Item *item, vec3s eye, Staging
         .casts_shadow = item->casts_shadow,
         .receives_decals = item->has_decals,
         .receives_fog = !item->ignores_fog_of_war,
+        .item = item->index,
+        .queue = item->material->queue,
     };
 }
 
@@ -131,12 +133,16 @@ static bool add_decal(FrameContext *context, const Decal *source, vec3s eye, Sce
         .up = unit3(float4_at(source->matrix.raw[1])),
         .color = {color.r, color.g, color.b, color.a * source->keys->opacity},
         .max_angle = source->keys->max_angle < 180 ? glm_rad(source->keys->max_angle) : INFINITY,
+        .first = source->first,
+        .end = source->end,
+        .last_queue = source->last_queue,
     };
     return load_swatch(context, source->bitmap, &decal->swatch);
 }
 
 static Lamp lamp_of(const Light *light, vec3s eye)
 {
+    LightCone cone = light_cone(light);
     Lamp lamp = {
         .kind = light->type == LIGHT_DIRECTIONAL ? LAMP_SUN
                 : light->type == LIGHT_AREA      ? LAMP_PANEL
@@ -148,15 +154,12 @@ static Lamp lamp_of(const Light *light, vec3s eye)
         .spread = tanf(glm_rad(light->angular_diameter / 2)),
         .radius = light->radius,
         .range = light->range,
-        .cone_offset = 1,
+        .cone_scale = cone.scale,
+        .cone_offset = cone.offset,
     };
     if (lamp.spread == 0 && lamp.radius == 0)
         lamp.spread = MIN(light->shadow_softness / (2 * SOFTNESS_DISTANCE), 1);
-    if (light->type == LIGHT_SPOT) {
-        float outer = cosf(glm_rad(light->outer_angle));
-        lamp.cone_scale = 1 / MAX(cosf(glm_rad(light->inner_angle)) - outer, 1e-4f);
-        lamp.cone_offset = -outer * lamp.cone_scale;
-    } else if (light->type == LIGHT_AREA) {
+    if (light->type == LIGHT_AREA) {
         View aim;
         view_aim(&aim, light->direction, GLMS_YUP);
         lamp.width = float4_of(aim.right) * light->size.x;

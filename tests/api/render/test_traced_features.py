@@ -56,6 +56,21 @@ def test_a_decal_takes_the_light_and_shows_in_a_mirror(render):
     assert difference(painted, plain).mean() < 1
 
 
+@pytest.mark.parametrize("reach", [{"object": "right"}, {"max_queue": 2100}], ids=["object", "max_queue"])
+def test_a_mirror_shows_a_decal_only_on_what_it_may_paint(render, reach):
+    def boxes(left, right, **keys):
+        objects = [matte("box", left, name="left", position=[-1.2, 1, 0], scale=2),
+                   matte("box", right, name="right", position=[1.2, 1, 0], scale=2),
+                   {"shape": "plane", "position": [0, -0.1, 0], "scale": 30, "material": MIRROR,
+                    "receive_decals": False}]
+        objects[0]["material"]["queue"] = 2200
+        return render(traced(objects, lights=[{"type": "ambient", "intensity": 0.8}], **keys))
+
+    paint = {"scale": 20, "max_angle": 180}
+    painted = boxes("#fff", "#fff", decals=[{"color": "#f00", **paint}, {"color": "#00f", **paint, **reach}])
+    assert difference(painted, boxes("#f00", "#00f")).mean() < 1
+
+
 def test_a_catcher_mirrors_the_objects_over_transparency(render):
     box = {"shape": "box", "position": [0, 1, 0], "scale": 2, "cast_shadow": False,
            "material": {"type": "unlit", "color": "#f80"}}

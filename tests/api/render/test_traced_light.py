@@ -176,6 +176,36 @@ def test_what_casts_no_shadow_blocks_no_light(render):
     assert_pixels(render(traced(from_above([floor, unseen_roof()], lights=lights))), grey(0.5))
 
 
+def roofs(count, **keys):
+    return [{**unseen_roof((200, 200), 1 + level / 10), **keys} for level in range(count)]
+
+
+@pytest.mark.parametrize("light", [*ambient(0.5), {**OVERHEAD_SUN, "intensity": 0.5}], ids=["ambient", "sun"])
+def test_many_layers_that_cast_no_shadow_block_no_light(render, light):
+    scene = from_above([FLOOR, *roofs(70, cast_shadow=False)], lights=[light], lighting_quality=0.1)
+    assert_pixels(render(traced(scene)), grey(0.5))
+
+
+def test_each_of_many_faint_layers_takes_its_share_of_the_light(render):
+    veils = roofs(70, material={"type": "lambert", "color": "#000", "opacity": 0.01})
+    scene = from_above([FLOOR, *veils], lights=[OVERHEAD_SUN], lighting_quality=0.1)
+    assert_pixels(render(traced(scene)), grey(0.99 ** 70))
+
+
+def test_a_mirror_sees_through_many_holes(render):
+    holes = roofs(20, material={"type": "lambert", "texture": png_uri([[[0, 0, 0, 0]]])})
+    scene = from_above([{**FLOOR, "material": MIRROR}, *holes], lights=ambient(0.5), lighting_quality=0.1)
+    assert_pixels(render(traced(scene)), grey(0.5), 3)
+
+
+def test_a_mirror_shows_a_narrow_spot_at_its_full_strength(render):
+    spot = {"type": "spot", "position": [0, -2950, 0], "direction": [0, 1, 0], "intensity": 0.5 * 3000 ** 2,
+            "inner_angle": 0.3, "outer_angle": 0.5}
+    objects = [{**FLOOR, "material": MIRROR}, unseen_roof((90, 60), 50, color="#fff")]
+    picture = render(traced(from_above(objects, lights=[spot])))
+    assert linear(picture)[np.hypot(GROUND_X, GROUND_Z) < 10].mean() == pytest.approx(0.5, abs=0.02)
+
+
 def test_lights_that_nothing_blocks_are_as_in_raster_light(render):
     lights = [{"type": "directional", "intensity": 0.4},
               {"type": "point", "position": [2, 2, 2], "intensity": 3},
