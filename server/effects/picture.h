@@ -3,7 +3,7 @@
 
 #include "base/shape2d.h"
 
-// All but depths, the cubes and the shadow are sampled bilinearly and clamped.
+// All but depths, the cubes and the shadow are sampled bilinearly. All are clamped, unless `repeats` is set.
 typedef enum {
     PICTURE_INPUT,             // the frame as the effect receives it
     PICTURE_ROUGH_INPUT,       // the same, perhaps still before FXAA: for passes that only shrink it
@@ -19,8 +19,8 @@ typedef enum {
     PICTURE_FINE_IDS,
     PICTURE_SHAPES,       // r: the cover of `shapes`, with an edge of `feather` pixels
     PICTURE_PHOTO,        // `asset`, sRGB-encoded with straight alpha
-    PICTURE_TEXTURE,      // `asset`, linear with straight alpha; it repeats and has mipmaps
-    PICTURE_DATA,         // `asset` as it is stored, at 16 bits; it repeats
+    PICTURE_TEXTURE,      // `asset`, linear with straight alpha; it has mipmaps
+    PICTURE_DATA,         // `asset` as it is stored, at 16 bits
     PICTURE_CUBE_CURVES,  // the 1D table of the .cube file `asset`, in rows of CUBE_CURVE_ROW entries
     PICTURE_CUBE_LATTICE, // its 3D table, as a sampler3D
     PICTURE_AIR_SHADOW,   // the sun's sampler2DShadow out to `distance`; it sets mat4 fx_NAME_matrix
@@ -43,6 +43,7 @@ typedef struct Picture {
     bool is_pair;     // one that keeps r and g
     bool is_exact;    // one that keeps 32-bit floats instead of halves
     bool is_integer;  // an exact one of four channels, whose function gives a uvec4
+    bool repeats;     // beyond its edges, as a user's images do
     size_t index;     // among its plan's pictures
 
     StringList objects;

@@ -21,19 +21,31 @@ typedef struct {
 UserInputs user_inputs(EffectPlan *plan, UserUniformList uniforms)
 {
     UserInputs inputs = {.plan = plan};
-    for (size_t i = 0; i < uniforms.count; i++) {
-        UserUniform uniform = uniforms.items[i];
-        if (uniform.components == 2 && strcmp(uniform.name, "iMouse") == 0)
-            uniform.components = 4; // a place alone is a mouse with its button up
-        *LIST_PUSH(plan->arena, &inputs.uniforms) = uniform;
-    }
+    for (size_t i = 0; i < uniforms.count; i++)
+        *LIST_PUSH(plan->arena, &inputs.uniforms) = uniforms.items[i];
     return inputs;
+}
+
+// Shadertoy's iMouse is a vec4, and a place alone is a mouse with its button up. Code from there keeps that
+// in blitd's own form, where any other source gets the vec2 that was given.
+static UserUniformList uniforms_for(const UserInputs *inputs, const char *source, bool is_shadertoy)
+{
+    UserUniformList uniforms = {0};
+    for (size_t i = 0; i < inputs->uniforms.count; i++) {
+        UserUniform uniform = inputs->uniforms.items[i];
+        if (uniform.components == 2 && strcmp(uniform.name, "iMouse") == 0 &&
+            (is_shadertoy || user_source_use(source, uniform.name).is_vec4))
+            uniform.components = 4;
+        *LIST_PUSH(inputs->plan->arena, &uniforms) = uniform;
+    }
+    return uniforms;
 }
 
 static const Picture *converted(EffectPlan *plan, const char *function, const Picture *picture)
 {
     EffectPass *pass = plan_pass(plan, function, picture->grid);
     pass->result->is_exact = picture->is_exact;
+    pass->result->repeats = picture->repeats;
     pass_read_texels(pass, "picture", picture);
     return pass->result;
 }
@@ -44,8 +56,8 @@ static const Picture *load_image(const UserProgram *program, const UserUniform *
     PictureKind kind = uniform->is_data        ? PICTURE_DATA
                        : program->is_shadertoy ? PICTURE_PHOTO
                                                : PICTURE_TEXTURE;
-    return plan_picture(program->plan,
-                        (Picture){.kind = kind, .asset = uniform->image, .is_exact = uniform->is_data});
+    Picture image = {.kind = kind, .asset = uniform->image, .is_exact = uniform->is_data, .repeats = true};
+    return plan_picture(program->plan, image);
 }
 
 static void note_channel(UserProgram *program, const char *name, const Picture *picture)
@@ -151,7 +163,8 @@ static Picture *plan_program(const UserInputs *inputs, const char *source, Place
 {
     EffectPlan *plan = inputs->plan;
     const char *interface = interface_of(plan->arena, is_shadertoy);
-    UserGlsl *glsl = user_glsl_read(plan->arena, &(UserSource){source, interface, inputs->uniforms, place});
+    UserUniformList uniforms = uniforms_for(inputs, source, is_shadertoy);
+    UserGlsl *glsl = user_glsl_read(plan->arena, &(UserSource){source, interface, uniforms, place});
     if (!glsl)
         return NULL;
     if (!user_glsl_defines(glsl, is_shadertoy ? "mainImage" : "effect")) {
@@ -170,9 +183,9 @@ static Picture *plan_program(const UserInputs *inputs, const char *source, Place
     pass->result->is_exact = !is_last;
     for (size_t i = 0; i < program.pictures.count; i++)
         pass_read(pass, program.pictures.items[i].name, program.pictures.items[i].picture);
-    for (size_t i = 0; i < inputs->uniforms.count; i++)
-        if (inputs->uniforms.items[i].kind != UNIFORM_IMAGE)
-            pass_value(pass, user_uniform_value(plan->arena, &inputs->uniforms.items[i]));
+    for (size_t i = 0; i < uniforms.count; i++)
+        if (uniforms.items[i].kind != UNIFORM_IMAGE)
+            pass_value(pass, user_uniform_value(plan->arena, &uniforms.items[i]));
     set_built_ins(pass, &program);
     UserCode code = {
         .declarations = arena_printf(plan->arena, "#define SHADERTOY %d\n#define IS_LAST %d\n%s",
@@ -188,7 +201,7 @@ UserPicture plan_user_pass(UserInputs *inputs, const char *source, Place place, 
                            const char *name)
 {
     EffectPlan *plan = inputs->plan;
-    bool is_shadertoy = user_source_mentions(source, "mainImage");
+    bool is_shadertoy = user_source_use(source, "mainImage").occurs;
     const Picture *picture = plan_program(inputs, source, place, grid, is_shadertoy, !name);
     // After an error the input stands in, so that later sources are checked too.
     UserPicture result = {picture ? picture : plan->input, is_shadertoy};

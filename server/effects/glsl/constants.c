@@ -11,6 +11,7 @@ enum { MOST_DEPTH = 100 };
 typedef struct {
     const Token *next;
     int depth;
+    int skipping; // above 0 in an operand whose value is not needed
 } Evaluation;
 
 static Constant evaluate(Evaluation *evaluation, int least_rank);
@@ -205,17 +206,29 @@ static Constant operand(Evaluation *evaluation)
     return value;
 }
 
+// An operand that is skipped must be well formed, but it may divide by zero.
+static Constant evaluate_or_skip(Evaluation *evaluation, int least_rank, bool is_skipped)
+{
+    evaluation->skipping += is_skipped;
+    Constant value = evaluate(evaluation, least_rank);
+    evaluation->skipping -= is_skipped;
+    return value;
+}
+
 static Constant evaluate(Evaluation *evaluation, int least_rank)
 {
     Constant value = ++evaluation->depth > MOST_DEPTH ? UNKNOWN : operand(evaluation);
     for (int rank; value.count && (rank = rank_of(evaluation->next)) >= least_rank;) {
+        bool is_true = value.components[0] != 0;
         if (accept(evaluation, "?")) {
-            Constant chosen = evaluate(evaluation, 0);
-            Constant other = accept(evaluation, ":") ? evaluate(evaluation, 0) : UNKNOWN;
-            value = !chosen.count || !other.count ? UNKNOWN : value.components[0] != 0 ? chosen : other;
+            Constant chosen = evaluate_or_skip(evaluation, 0, !is_true);
+            Constant other = accept(evaluation, ":") ? evaluate_or_skip(evaluation, 0, is_true) : UNKNOWN;
+            value = !chosen.count || !other.count ? UNKNOWN : is_true ? chosen : other;
         } else {
             const char *name = evaluation->next++->word->text;
-            value = combine(name, value, evaluate(evaluation, rank + 1));
+            Constant right = evaluate_or_skip(evaluation, rank + 1, strcmp(name, is_true ? "||" : "&&") == 0);
+            Constant result = combine(name, value, right);
+            value = result.count || !evaluation->skipping ? result : right;
         }
     }
     evaluation->depth--;

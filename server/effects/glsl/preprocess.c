@@ -1,5 +1,7 @@
 #include "effects/glsl/preprocess.h"
 
+#include <ctype.h>
+
 #include "base/limit.h"
 #include "effects/glsl/constants.h"
 
@@ -289,6 +291,18 @@ static void run(Preprocessor *preprocessor, const char *source)
     }
 }
 
+// One outside ASCII may be invisible, or look just like one that is allowed, so it goes by its code point.
+static const char *character_name(Arena *arena, const char *utf8)
+{
+    if (isgraph((unsigned char)utf8[0]))
+        return arena_printf(arena, "'%s'", utf8);
+    size_t length = strlen(utf8);
+    unsigned code = (unsigned char)utf8[0] & (length == 1 ? 0xffu : 0x7fu >> length);
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (utf8[i] & 0x3f);
+    return arena_printf(arena, "U+%04X", code);
+}
+
 TokenList glsl_preprocess(GlslContext *context, const char *source)
 {
     Preprocessor preprocessor = {.context = context};
@@ -296,10 +310,11 @@ TokenList glsl_preprocess(GlslContext *context, const char *source)
     run(&preprocessor, source);
     if (preprocessor.conditions.count)
         glsl_fail(context, preprocessor.conditions.items[0].start, "this #if has no #endif");
-    for (size_t i = 0; i < preprocessor.output.count; i++) {
+    for (size_t i = 0; i < preprocessor.output.count && !context->has_failed; i++) {
         const Token *token = &preprocessor.output.items[i];
         if (token->word->kind == TOKEN_STRAY)
-            glsl_fail(context, token, "GLSL does not allow the character '%s' here", token->word->text);
+            glsl_fail(context, token, "GLSL does not allow the character %s here",
+                      character_name(context->arena, token->word->text));
         else if (strncmp(token->word->text, "blitd_", strlen("blitd_")) == 0)
             glsl_fail(context, token, "names that start with \"blitd_\" are reserved");
     }

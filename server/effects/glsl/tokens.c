@@ -110,8 +110,11 @@ static TokenKind measure_token(const char *text, size_t *length)
     if (*length)
         return TOKEN_NAME;
     *length = 1;
-    if (!strchr("()[]{}.,;:?~!%^&*-+=|/<>", text[0]))
+    if (!strchr("()[]{}.,;:?~!%^&*-+=|/<>", text[0])) {
+        while (*length < 4 && (text[*length] & 0xc0) == 0x80) // the rest of a character in UTF-8
+            ++*length;
         return TOKEN_STRAY;
+    }
     bool is_doubled = text[1] == text[0] && strchr("+-&|^<>", text[0]);
     *length += is_doubled;
     *length += text[*length] == '=' && strchr(is_doubled ? "<>" : "!%^&*-+=|/<>", text[0]);

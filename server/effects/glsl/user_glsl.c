@@ -24,17 +24,33 @@ const char *user_glsl_name(Arena *arena, const char *name)
     return arena_printf(arena, USER_PREFIX "%s%s", name[0] == '_' ? "0" : "", name);
 }
 
-bool user_source_mentions(const char *source, const char *name)
+// Whether the name is a vec4 here: `name.zw`, `name[2]` or `vec4 other = name`. The tokens end with a
+// TOKEN_END.
+static bool is_read_as_vec4(const Token *tokens, size_t index)
+{
+    const Token *name = &tokens[index];
+    if (token_is(name + 1, "."))
+        return strpbrk(name[2].word->text, "zwbapq");
+    if (token_is(name + 1, "["))
+        return is_among(name[2].word->text, "2 3");
+    return index >= 3 && token_is(name - 1, "=") && token_is(name - 3, "vec4");
+}
+
+NameUse user_source_use(const char *source, const char *name)
 {
     Problem ignored = {0};
     GlslContext context = {.arena = &ignored.arena, .place = {.problem = &ignored}};
-    const Token *token = glsl_tokens(&context, source).items;
-    while (token->word->kind != TOKEN_END && !token_is(token, name))
-        token++;
-    bool is_there = token->word->kind != TOKEN_END;
+    TokenList tokens = glsl_preprocess(&context, source);
+    NameUse use = {0};
+    for (size_t i = 0; i < tokens.count; i++) {
+        if (token_is(&tokens.items[i], name)) {
+            use.occurs = true;
+            use.is_vec4 |= is_read_as_vec4(tokens.items, i);
+        }
+    }
     glsl_forget_words(&context);
     problem_free(&ignored);
-    return is_there;
+    return use;
 }
 
 static void declare_uniform(Rewriter *rewriter, const UserUniform *uniform)

@@ -27,8 +27,13 @@ typedef struct UserGlsl UserGlsl;
 // still find errors in what passes.
 UserGlsl *user_glsl_read(Arena *arena, const UserSource *source);
 
-// Whether the name occurs outside comments: for choosing an interface.
-bool user_source_mentions(const char *source, const char *name);
+typedef struct {
+    bool occurs;
+    bool is_vec4; // as far as the tokens beside it show
+} NameUse;
+
+// How a name is used in what the preprocessor leaves of a source: for choosing what to declare.
+NameUse user_source_use(const char *source, const char *name);
 
 bool user_glsl_defines(const UserGlsl *glsl, const char *function);
 

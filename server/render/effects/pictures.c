@@ -171,9 +171,9 @@ static vec4s picture_map(const View *view, PictureGrid grid)
 static Sampler sampler_of(const PassInput *input)
 {
     PictureKind kind = input->picture->kind;
-    if (kind == PICTURE_TEXTURE || kind == PICTURE_DATA)
+    if (input->picture->repeats)
         return (Sampler){WRAP_REPEAT, WRAP_REPEAT, false, false,
-                         kind == PICTURE_DATA ? MIPMAP_NONE : MIPMAP_LINEAR};
+                         kind == PICTURE_TEXTURE ? MIPMAP_LINEAR : MIPMAP_NONE};
     return input->is_unfiltered || is_cube(input->picture) || kind == PICTURE_DEPTH ? SAMPLER_NEAREST
                                                                                     : SAMPLER_LINEAR;
 }

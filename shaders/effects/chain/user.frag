@@ -39,7 +39,7 @@ void main()
 #if SHADERTOY
     iFrame = int(iTime * 60.0 + 0.5);
     iDate = vec4(2000.0, 0.0, 1.0, iTime);
-    vec4 result = vec4(0.0, 0.0, 0.0, 1.0);
+    vec4 result = vec4(0.0, 0.0, 0.0, 1.0); // for a source that declares it `inout`
     user_mainImage(result, gl_FragCoord.xy);
 #else
     vec2 uv = gl_FragCoord.xy / blitd_size;

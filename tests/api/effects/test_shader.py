@@ -123,6 +123,41 @@ def test_wrong_sources_are_explained(server, source, said):
     assert said in errors["/effects/0/source"]
 
 
+@pytest.mark.parametrize("character, name", [
+    ("@", "'@'"), ("\x01", "U+0001"), ("\xa0", "U+00A0"), ("\u2212", "U+2212"), ("\U0001f600", "U+1F600")])
+def test_a_stray_character_is_named(server, character, name):
+    errors = server.errors(photo_scene(PHOTO, shader(f"return color {character} color;")))
+    assert errors["/effects/0/source"] == f"line 1: GLSL does not allow the character {name} here"
+
+
+@pytest.mark.parametrize("condition, holds", [
+    ("defined(N) && 64 / N > 2", False), ("!defined(N) || 64 % N", True), ("0 && (1 || 1 / 0) || 1", True),
+    ("N ? 64 / N : 1", True), ("!N ? 0 : 64 / N", False),
+])
+def test_a_condition_skips_the_operand_that_it_does_not_need(render, condition, holds):
+    effect = shader(f"\n#if {condition}\nreturn vec4(1);\n#else\nreturn vec4(0, 0, 0, 1);\n#endif\n")
+    assert render(photo_scene(PHOTO, effect))[0, 0, 0] == 255 * holds
+
+
+@pytest.mark.parametrize("condition", ["1 && 1 / 0", "0 && 1 || 1 / 0", "0 && (1 /", "1 ||"])
+def test_a_condition_with_no_value_is_refused(server, condition):
+    errors = server.errors(photo_scene(PHOTO, shader(f"\n#if {condition}\n#endif\nreturn color;")))
+    assert "line 2: #if needs an expression" in errors["/effects/0/source"]
+
+
+@pytest.mark.parametrize("is_shadertoy", [0, 1])
+def test_the_form_is_that_of_what_the_preprocessor_leaves(render, is_shadertoy):
+    source = (f"#if {is_shadertoy}\n{shadertoy('fragColor = vec4(1, 0, 0, 1);')['source']}\n"
+              f"#else\n{shader('return vec4(0, 0, 0, 1);')['source']}\n#endif")
+    picture = render(photo_scene(PHOTO, {"type": "shader", "source": source}))
+    assert picture[0, 0].tolist() == [255 * is_shadertoy, 0, 0, 255]
+
+
+def test_shadertoys_colour_starts_opaque_where_it_is_inout(render):
+    source = "void mainImage(inout vec4 o, vec2 p) { o.r = 1.; }"
+    assert render(photo_scene(PHOTO, {"type": "shader", "source": source}))[0, 0].tolist() == [255, 0, 0, 255]
+
+
 @pytest.mark.parametrize("name", ["2x", "a;b", "gl_x", "time", "x" * 65, "float"])
 def test_wrong_uniform_names_are_refused(server, name):
     effect = shader("return color;", fine=1, **{name: 1})

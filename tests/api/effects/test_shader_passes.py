@@ -178,6 +178,34 @@ def test_an_image_can_be_shadertoys_first_channel(render):
     assert_close(render(photo_scene(PHOTO, entry)), blocks(2))
 
 
+@pytest.mark.parametrize("is_data", [False, True])
+def test_an_image_repeats_in_shadertoys_form(render, is_data):
+    tile = PHOTO[:HEIGHT // 4, :WIDTH // 4]
+    entry = shader(main_image("o = texture(tile, p / iResolution.xy * 4. - 2.);"),
+                   tile={"image": png_uri(tile), "data": is_data})
+    assert_close(render(photo_scene(PHOTO, entry)), np.tile(tile, (4, 4, 1)))
+
+
+@pytest.mark.parametrize("channel", ["iChannel0", "copy"])
+def test_the_frame_and_passes_are_clamped_in_shadertoys_form(render, channel):
+    entry = shader(main_image(f"o = texture({channel}, p / iResolution.xy + vec2(1, 0));"),
+                   step("copy", effect("return color;")))
+    picture = render(photo_scene(PHOTO, entry))
+    assert (picture == picture[:, :1]).all()
+
+
+@pytest.mark.parametrize("body", [
+    "return vec4(vec2(0.1) + iMouse - 0.1, 0, 1);",
+    "vec4 m = iMouse.xyxy; return vec4(iMouse, 0, 1);",
+    "return vec4(iMouse.xy, iMouse.z, 1);",
+    "return vec4(iMouse[0], iMouse[1], iMouse[3], 1);",
+    "vec4 m = iMouse; return vec4(m.rgb, 1);",
+])
+def test_a_mouse_in_blitds_form_is_a_vec2_unless_it_is_read_as_a_vec4(render, body):
+    picture = render(photo_scene(PHOTO, shader(effect(body), iMouse=[0.2, 0.6])))
+    assert_close(picture, bytes_of(opaque(0.2, 0.6, 0)))
+
+
 def test_the_example_lays_a_glow_over_the_frame(render):
     glow = json.loads((ROOT / "scenes/glow-passes.json").read_text())["effects"][0]
     lamp = unlit("sphere", position=[0, 0, -30], scale=8)
