@@ -34,7 +34,9 @@ static const Field fields[] = {
     {FIELD(Fog, falloff, FIELD_NUMBER), RANGE(0, 1e6), .unit = "per metre", .only_for = VARIANT(FOG_HEIGHT),
      .help = "How fast it thins upward. By default, it fills the lower part of the view."},
     {FIELD(Fog, radial, FIELD_BOOL), "false",
-     .help = "Measures distance from the camera instead of view depth."},
+     .only_for = VARIANT(FOG_LINEAR) | VARIANT(FOG_EXPONENTIAL) | VARIANT(FOG_EXPONENTIAL_SQUARED) |
+                 VARIANT(FOG_THRESHOLD),
+     .help = "Measures distance from the camera instead of view depth, as `height` fog always does."},
     {FIELD(Fog, affect_background, FIELD_BOOL), "true",
      .help = "Fogs the background as if it were infinitely far. False spares it."},
     {COLOR_SPACE_FIELD(Fog)},

@@ -15,7 +15,8 @@ static const Field fields[] = {
              "aims."},
     {FIELD(Ssao, intensity, FIELD_NUMBER), "1", RANGE(0, 10), .help = "How dark creases get."},
     {FIELD(Ssao, samples, FIELD_INT), "12", RANGE(4, 64),
-     .help = "For each pixel. More are smoother and slower."},
+     .help = "For each pixel, rounded down to a multiple of 4 and at least 8: 4 to 11 give one picture. More "
+             "are smoother and slower."},
     {FIELD(Ssao, color, FIELD_COLOR), "\"#000\"",
      .help = "What that light is multiplied by in the deepest crease."},
 };

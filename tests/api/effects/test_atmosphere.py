@@ -69,6 +69,8 @@ def test_wrong_fog_is_refused_and_unused_keys_are_named(server):
     assert "camera.far" in errors["/effects/0/mode"]
     assert "/effects/0/end" in server.errors(flat_scene([], {"type": "fog", "start": 5, "end": 5}))
     assert "density" in server.post("/v1/render", flat_scene([], {"type": "fog", "density": 1})).warnings[0]
+    by_height = flat_scene([], {"type": "fog", "mode": "height", "radial": True})
+    assert "radial" in server.post("/v1/render", by_height).warnings[0]
 
 
 EVEN_AIR = {"type": "volumetric_fog", "color": "#fff", "density": 0.05, "falloff": 0, "noise": 0,
