@@ -36,7 +36,7 @@ void mask_plan(EffectPlan *plan, const EffectMask *mask)
 
     const Picture *pictures = plan_pictures(plan, mask);
     if (pictures) {
-        bool is_soft = GIVEN(mask, feather) || mask->feather > 0; // a value alone never changes the passes
+        bool is_soft = GIVEN(mask, feather); // a value alone never changes the passes
         pass_read(pass, "pictures",
                   is_soft ? plan_gaussian(plan, pictures, mask->feather / FEATHER_SIGMAS) : pictures);
         pass_float(pass, "tail", mask->feather > 0 ? FEATHER_TAIL : 0);

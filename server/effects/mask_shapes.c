@@ -16,10 +16,25 @@ typedef struct {
     int first, end;
 } Span;
 
+// A part of a canvas.
+typedef struct {
+    int left, top, width, height;
+} Window;
+
 // The pixels, of `count`, whose centres are in low..high.
 static Span span_of(float low, float high, int count)
 {
     return (Span){(int)CLAMP(ceilf(low - 0.5f), 0, count), (int)CLAMP(floorf(high + 0.5f), 0, count)};
+}
+
+// The pixels of the canvas that are within its reach of a shape's box.
+static Window window_around(const Canvas *canvas, const Shape2d *shape)
+{
+    Box2d box = shape2d_bounds(shape);
+    Span rows = span_of(box.min.y - canvas->reach, box.max.y + canvas->reach, canvas->height);
+    Span columns = span_of(box.min.x - canvas->reach, box.max.x + canvas->reach, canvas->width);
+    return (Window){columns.first, rows.first, MAX(columns.end - columns.first, 0),
+                    MAX(rows.end - rows.first, 0)};
 }
 
 static uint8_t cover_at(const Canvas *canvas, float distance)
@@ -34,14 +49,13 @@ static uint8_t cover_at(const Canvas *canvas, float distance)
 // A distance changes by at most 1 a pixel, so one far from the edge settles a whole run of them.
 static void draw_by_distance(const Canvas *canvas, const Shape2d *shape)
 {
-    Box2d box = shape2d_bounds(shape);
-    Span rows = span_of(box.min.y - canvas->reach, box.max.y + canvas->reach, canvas->height);
-    Span columns = span_of(box.min.x - canvas->reach, box.max.x + canvas->reach, canvas->width);
-    for (int y = rows.first; y < rows.end; y++) {
+    Window window = window_around(canvas, shape);
+    int right = window.left + window.width;
+    for (int y = window.top; y < window.top + window.height; y++) {
         uint8_t *row = canvas->cover + (size_t)y * canvas->width;
-        for (int x = columns.first, run; x < columns.end; x += run) {
+        for (int x = window.left, run; x < right; x += run) {
             float distance = shape2d_distance(shape, (vec2s){{x + 0.5f, y + 0.5f}});
-            run = (int)CLAMP(fabsf(distance) - canvas->reach, 1, columns.end - x);
+            run = (int)CLAMP(fabsf(distance) - canvas->reach, 1, right - x);
             if (distance <= -canvas->reach)
                 memset(row + x, 255, run);
             else if (distance < canvas->reach)
@@ -72,11 +86,9 @@ static void mark_crossings(const Canvas *crossings, vec2s from, vec2s to)
 // the cover is what that leaves. Both are drawn in the polygon's own box.
 static void draw_polygon(const Canvas *canvas, const Shape2d *polygon)
 {
-    Box2d box = shape2d_bounds(polygon);
-    Span rows = span_of(box.min.y - canvas->reach, box.max.y + canvas->reach, canvas->height);
-    Span columns = span_of(box.min.x - canvas->reach, box.max.x + canvas->reach, canvas->width);
-    Canvas outline = {NULL, columns.end - columns.first, rows.end - rows.first, canvas->reach};
-    if (outline.width <= 0 || outline.height <= 0)
+    Window window = window_around(canvas, polygon);
+    Canvas outline = {NULL, window.width, window.height, canvas->reach};
+    if (outline.width == 0 || outline.height == 0)
         return;
     size_t area = (size_t)outline.width * outline.height;
     outline.cover = allocated(calloc(2, area));
@@ -85,13 +97,12 @@ static void draw_polygon(const Canvas *canvas, const Shape2d *polygon)
     PointList points = polygon->points;
     for (size_t i = 0; i < points.count; i++) {
         vec2s a = points.items[i], b = points.items[(i + 1) % points.count];
-        vec2s from = {{a.x - columns.first, a.y - rows.first}},
-              to = {{b.x - columns.first, b.y - rows.first}};
+        vec2s from = {{a.x - window.left, a.y - window.top}}, to = {{b.x - window.left, b.y - window.top}};
         draw_segment(&outline, from, to, 0);
         mark_crossings(&crossings, from, to);
     }
     for (int y = 0; y < outline.height; y++) {
-        uint8_t *row = canvas->cover + (size_t)(rows.first + y) * canvas->width + columns.first;
+        uint8_t *row = canvas->cover + (size_t)(window.top + y) * canvas->width + window.left;
         bool is_inside = false;
         for (size_t x = 0, i = (size_t)y * outline.width; x < (size_t)outline.width; x++, i++) {
             is_inside ^= crossings.cover[i];
@@ -119,20 +130,13 @@ void mask_draw_shapes(Shape2dList shapes, float feather, int width, int height, 
     }
 }
 
-// The pixels of the canvas that are within its reach of a box.
-static vec2s size_on_canvas(const Canvas *canvas, Box2d box)
-{
-    Span rows = span_of(box.min.y - canvas->reach, box.max.y + canvas->reach, canvas->height);
-    Span columns = span_of(box.min.x - canvas->reach, box.max.x + canvas->reach, canvas->width);
-    return (vec2s){{MAX(columns.end - columns.first, 0), MAX(rows.end - rows.first, 0)}};
-}
-
 // Every pixel of the soft edge takes a distance, and so do a few more on either side of it.
 static double work_by_distance(const Canvas *canvas, const Shape2d *shape)
 {
     enum { SAMPLES_PER_DISTANCE = 6, BESIDE_EDGE = 8, FILLED_PER_SAMPLE = 30 };
-    vec2s size = size_on_canvas(canvas, shape2d_bounds(shape));
-    double area = (double)size.x * size.y, edge = 2.0 * (size.x + size.y) * (2 * canvas->reach + BESIDE_EDGE);
+    Window window = window_around(canvas, shape);
+    double area = (double)window.width * window.height;
+    double edge = 2.0 * (window.width + window.height) * (2 * canvas->reach + BESIDE_EDGE);
     return MIN(area, edge) * SAMPLES_PER_DISTANCE + area / FILLED_PER_SAMPLE;
 }
 
@@ -150,8 +154,8 @@ double mask_shapes_work(Shape2dList shapes, float feather, int width, int height
             work += work_by_distance(
                 &canvas, &(Shape2d){.type = SHAPE2D_LINE, .points = {ends, 2}, .width = shape->width});
         }
-        vec2s filled = is_polygon ? size_on_canvas(&canvas, shape2d_bounds(shape)) : (vec2s){0};
-        work += (double)filled.x * filled.y;
+        Window filled = is_polygon ? window_around(&canvas, shape) : (Window){0};
+        work += (double)filled.width * filled.height;
     }
     return work;
 }

@@ -7,6 +7,8 @@ uniform vec2 fx_light; // in uv
 uniform float fx_light_depth;
 uniform float fx_shrink; // of the distance to the light, from one tap to the next
 
+const int fx_streak_taps = 6; // STREAK_TAPS in god_rays.c, which works out fx_shrink for as many
+
 vec3 fx_shine_at(vec2 uv)
 {
     vec3 light = min(textureLod(fx_source, uv, 0.0).rgb, MOST_LIGHT);
@@ -35,7 +37,7 @@ vec4 fx_streak(vec2 uv)
 {
     vec3 sum = vec3(0.0);
     float total = 0.0, share = 1.0;
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < fx_streak_taps; i++) {
         sum += tap(fx_rays, fx_rays_map, mix(fx_light, uv, share)).rgb * share;
         total += share;
         share *= fx_shrink;

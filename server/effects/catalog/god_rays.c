@@ -45,7 +45,7 @@ static const FieldTable table = {"god_rays",
                                  "nearer objects cut. The open sky and bright pixels near the light shine.",
                                  FIELDS(GodRays, fields), .check = check};
 
-enum { STREAK_PASSES = 3, STREAK_TAPS = 6 };
+enum { STREAK_PASSES = 3, STREAK_TAPS = 6 }; // fx_streak() in god_rays.glsl must take as many taps
 
 // The pixel that light comes from, given the way to it from the camera. One far outside the frame, or behind
 // the camera, would leave no rays, so it is drawn in along its bearing.
