@@ -24,10 +24,7 @@ double picture_bytes(const Picture *picture)
 {
     if (picture->kind != PICTURE_PASS)
         return picture->asset.reference || picture_is_input(picture) ? 0 : 4 * texels_of(picture);
-    return texels_of(picture) * (picture->is_exact ? 4 : 2) *
-           (picture->is_grey   ? 1
-            : picture->is_pair ? 2
-                               : 4);
+    return texels_of(picture) * (picture->is_exact ? 4 : 2) * picture->channels;
 }
 
 static double pass_work(const EffectPass *pass, const Picture *result)

@@ -30,8 +30,7 @@ static EffectPass *filter_pass(EffectPlan *plan, const char *function, const Pic
 {
     EffectPass *pass = plan_pass(plan, function, grid);
     pass->library = "gaussian";
-    pass->result->is_grey = source->is_grey;
-    pass->result->is_pair = source->is_pair;
+    pass->result->channels = source->channels;
     pass->result->is_exact = source->is_exact;
     return pass;
 }
@@ -125,9 +124,9 @@ static const Picture *search_windows(EffectPlan *plan, const char *function, con
 {
     EffectPass *pass = plan_pass(plan, function, plan_grid(plan, texel_size));
     pass->library = "windows";
-    pass->result->is_grey = true;
+    pass->result->channels = 1;
     pass->samples = pixel_rect_area(window);
-    pass_switch(pass, "is_cover", source->is_grey);
+    pass_switch(pass, "is_cover", source->channels == 1);
     pass_read_texels(pass, "source", source);
     pass_float(pass, "stride", (float)texel_size / source->grid.texel.x);
     pass_vec4(pass, "window", (vec4s){{window.x, window.y, window.width, window.height}});

@@ -12,7 +12,7 @@ static const Picture *plan_pictures(EffectPlan *plan, const EffectMask *mask)
     const Picture *objects = NULL;
     if (mask->objects.count)
         objects =
-            plan_picture(plan, (Picture){.kind = PICTURE_OBJECTS, .is_grey = true, .objects = mask->objects});
+            plan_picture(plan, (Picture){.kind = PICTURE_OBJECTS, .channels = 1, .objects = mask->objects});
     if (!mask->image.reference)
         return objects;
 
@@ -20,7 +20,7 @@ static const Picture *plan_pictures(EffectPlan *plan, const EffectMask *mask)
     const Picture *image = plan_placed_photo(plan, mask->image, frame);
     EffectPass *unite = plan_pass(plan, "unite", plan_grid(plan, 1));
     unite->library = "mask_union";
-    unite->result->is_grey = true;
+    unite->result->channels = 1;
     pass_read_texels(unite, "image", image);
     pass_switch(unite, "has_objects", objects != NULL);
     if (objects)

@@ -39,9 +39,8 @@ typedef struct {
 typedef struct Picture {
     PictureKind kind;
     PictureGrid grid; // of a cube, `width` is the number of entries, or 0 if the file lacks that table
-    bool is_grey;     // a pass's result that keeps only r
-    bool is_pair;     // one that keeps r and g
-    bool is_exact;    // one that keeps 32-bit floats instead of halves
+    int channels;     // 1, 2 or 4, from r on; plan_picture() makes 0 into 4
+    bool is_exact;    // a pass's result that keeps 32-bit floats instead of halves
     bool is_integer;  // an exact one of four channels, whose function gives a uvec4
     bool repeats;     // beyond its edges, as a user's images do
     size_t index;     // among its plan's pictures

@@ -89,6 +89,7 @@ Picture *plan_picture(EffectPlan *plan, Picture picture)
 {
     picture.index = plan->pictures.count;
     picture.grid = plan_grid(plan, 1);
+    picture.channels = picture.channels ? picture.channels : 4;
     if (picture.asset.reference)
         plan->scene->load(plan->scene->renderer, &picture);
     Picture *kept = arena_copy(plan->arena, &picture, sizeof picture);

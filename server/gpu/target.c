@@ -62,9 +62,14 @@ static GLuint attach_texture(const Gpu *gpu, TargetShape shape, GLenum format, G
     glGenTextures(1, &texture);
     glBindTexture(kind, texture);
     // On llvmpipe, rows a power of two apart share lines of the processor's cache, which halves the speed.
-    int padding = shape.width % 512 == 0 && shape.width < gpu->max_texture_size ? 16 : 0;
+    // Any side that is a power of two also gives the programs that read it other machine code.
+    int width = shape.width + (shape.width % 512 == 0  ? 16
+                               : powerof2(shape.width) ? 2
+                                                       : 0),
+        height = shape.height + (powerof2(shape.height) ? 2 : 0);
     if (shape.samples > 1)
-        glTexStorage2DMultisample(kind, shape.samples, format, shape.width + padding, shape.height, GL_TRUE);
+        glTexStorage2DMultisample(kind, shape.samples, format, MIN(width, gpu->max_texture_size),
+                                  MIN(height, gpu->max_texture_size), GL_TRUE);
     else
         glTexStorage2D(kind, levels, format, shape.width, shape.height);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, kind, texture, 0);

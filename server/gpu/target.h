@@ -9,7 +9,7 @@ typedef struct {
     int width, height;
     GLenum color; // a sized format such as GL_RGBA16F, or 0
     GLenum depth; // likewise
-    int samples;  // above 1, the textures are GL_TEXTURE_2D_MULTISAMPLE, and may be a little wider
+    int samples;  // above 1, the textures are GL_TEXTURE_2D_MULTISAMPLE, and may be a little larger
     int levels;   // of the colour texture; 0 means 1
 } TargetShape;
 

@@ -48,31 +48,20 @@ GLuint texture_create(int width, int height, GLenum format, int levels)
 {
     GLuint texture;
     glGenTextures(1, &texture);
-    texture_grow(texture, width, height, format, levels);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexStorage2D(GL_TEXTURE_2D, levels, format, width, height);
     return texture;
 }
 
 // llvmpipe's code depends on whether each side is a power of two, and on whether there are mipmaps.
 static int small_side_like(int side)
 {
-    return side == 1 ? 1 : side & (side - 1) ? 3 : 2;
+    return side == 1 ? 1 : powerof2(side) ? 2 : 3;
 }
 
 GLuint texture_stand_in(int width, int height, GLenum format, int levels)
 {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    for (int level = 0; level < MIN(levels, 2); level++)
-        glTexImage2D(GL_TEXTURE_2D, level, (GLint)format, level ? 1 : small_side_like(width),
-                     level ? 1 : small_side_like(height), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    return texture;
-}
-
-void texture_grow(GLuint texture, int width, int height, GLenum format, int levels)
-{
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexStorage2D(GL_TEXTURE_2D, levels, format, width, height);
+    return texture_create(small_side_like(width), small_side_like(height), format, MIN(levels, 2));
 }
 
 GLuint texture_of_lattice(int side, const float *rgb)

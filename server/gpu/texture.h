@@ -13,9 +13,8 @@ size_t texture_bytes(int width, int height, GLenum format, int levels);
 // Its texels are undefined.
 GLuint texture_create(int width, int height, GLenum format, int levels);
 
-// A tiny one, with which draws need the same machine code as with that. It becomes that when it is grown.
+// A tiny one, with which draws need the same machine code as with that.
 GLuint texture_stand_in(int width, int height, GLenum format, int levels);
-void texture_grow(GLuint texture, int width, int height, GLenum format, int levels);
 
 GLuint texture_of_lattice(int side, const float *rgb); // for a sampler3D, in half floats
 void texture_delete(GLuint texture);

@@ -60,11 +60,16 @@ void uniform_mat4(Uniforms *uniforms, const char *name, const mat4s *value)
     uniform_numbers(uniforms, name, (const float *)value, 16);
 }
 
-void uniform_texture(Uniforms *uniforms, const char *name, GLuint texture, Sampler sampler)
+void uniform_texture_at(Uniforms *uniforms, const char *name, const GLuint *texture, Sampler sampler)
 {
     Uniform *uniform = add(uniforms, name);
-    uniform->texture = texture;
+    uniform->numbers = texture;
     uniform->sampler = sampler;
+}
+
+void uniform_texture(Uniforms *uniforms, const char *name, GLuint texture, Sampler sampler)
+{
+    uniform_texture_at(uniforms, name, arena_copy(uniforms->arena, &texture, sizeof texture), sampler);
 }
 
 void uniforms_add(Uniforms *uniforms, const Uniforms *more)
@@ -166,7 +171,7 @@ void uniforms_apply(Gpu *gpu, const Program *program, const Uniforms *const *lis
         const ProgramInput *input = &program->inputs.items[i];
         const Uniform *uniform = find_last(input->name, lists, count);
         if (input->unit)
-            bind_texture(gpu, input, uniform ? uniform->texture : 0,
+            bind_texture(gpu, input, uniform ? *(const GLuint *)uniform->numbers : 0,
                          uniform ? uniform->sampler : SAMPLER_NEAREST);
         else if (uniform && glsl_type(input->type))
             set_numbers(input, uniform);

@@ -8,9 +8,8 @@
 
 typedef struct {
     const char *name;
-    const void *numbers; // floats or integers; NULL for a texture
+    const void *numbers; // floats or integers, or a texture's name
     size_t count;
-    GLuint texture;
     Sampler sampler;
 } Uniform;
 
@@ -36,6 +35,9 @@ void uniform_mat4(Uniforms *uniforms, const char *name, const mat4s *value);
 
 // Texture 0 reads as (0, 0, 0, 1). A sampler2DShadow is lit where the reference is at most the depth.
 void uniform_texture(Uniforms *uniforms, const char *name, GLuint texture, Sampler sampler);
+
+// The same for a texture that may be replaced before the draw: its name is not copied.
+void uniform_texture_at(Uniforms *uniforms, const char *name, const GLuint *texture, Sampler sampler);
 
 // Appends all of `more`, which may be NULL.
 void uniforms_add(Uniforms *uniforms, const Uniforms *more);

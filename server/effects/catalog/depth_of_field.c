@@ -59,7 +59,8 @@ static const Picture *plan_depth(EffectPlan *plan)
     if (!scene->has_glass)
         return depth;
     EffectPass *pass = plan_pass(plan, "with_rims", depth->grid);
-    pass->result->is_grey = pass->result->is_exact = true;
+    pass->result->channels = 1;
+    pass->result->is_exact = true;
     pass_read_texels(pass, "depth", depth);
     pass_read_texels(pass, "nearest", plan_picture(plan, (Picture){.kind = PICTURE_DEPTH}));
     pass_read_texels(pass, "normals", plan_picture(plan, (Picture){.kind = PICTURE_NORMALS}));
@@ -84,7 +85,7 @@ static void plan_depth_of_field(EffectPlan *plan, const void *settings)
                                                 plan_picture(plan, (Picture){.kind = PICTURE_ROUGH_INPUT}));
     pass_read_texels(points, "depth", depth);
     EffectPass *foreground = plan_pass(plan, "foreground", grid);
-    foreground->result->is_grey = true;
+    foreground->result->channels = 1;
     pass_read_texels(foreground, "packed", points->result);
     const Picture *cells =
         plan_greatest_near(plan, foreground->result, CELL_TEXELS * texel, glms_vec2_zero());

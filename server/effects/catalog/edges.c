@@ -69,7 +69,7 @@ static void plan_edges(EffectPlan *plan, const void *settings)
     EffectPass *lines = plan_pass(plan, "lines", plan_grid(plan, 1));
     pass_keep_to_tiles(lines, tiles);
     lines->samples = glm_pow2(2 * reach + 1);
-    lines->result->is_grey = true;
+    lines->result->channels = 1;
     pass_read_texels(lines, "places", places);
     pass_vec2(lines, "widths", is_empty ? (vec2s){0} : (vec2s){{width, crease_width}});
     pass_float(lines, "reach", reach);

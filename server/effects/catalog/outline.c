@@ -43,8 +43,8 @@ static const FieldTable table = {"outline", "Draws a line, and a glow, around ob
 
 static const Picture *objects_picture(EffectPlan *plan, PictureKind kind, StringList names)
 {
-    return plan_picture(plan,
-                        (Picture){.kind = kind, .is_grey = kind != PICTURE_OBJECT_IDS, .objects = names});
+    return plan_picture(
+        plan, (Picture){.kind = kind, .channels = kind == PICTURE_OBJECT_IDS ? 4 : 1, .objects = names});
 }
 
 // Each of its texels holds four pixels of a row.
@@ -68,7 +68,7 @@ static const Picture *plan_line(EffectPlan *plan, const Picture *seeds, float wi
     PictureGrid columns = {seeds->grid.width, howmany(seeds->grid.height, 2 * reach),
                            .texel = {{4, 2 * reach}}};
     EffectPass *near = plan_pass(plan, "find_near", columns);
-    near->result->is_grey = true;
+    near->result->channels = 1;
     near->samples = 4 * reach;
     pass_read_texels(near, "nearest", rows->result);
     pass_float(near, "reach", (float)reach);
@@ -99,7 +99,7 @@ static void plan_glow_of_line(EffectPlan *plan, const Outline *outline, Line lin
 {
     float sigma = outline->glow / 3;
     EffectPass *glowing = plan_pass(plan, "glowing", plan_glow_grid(plan, sigma));
-    glowing->result->is_pair = true;
+    glowing->result->channels = 2;
     glowing->result->is_exact = !GIVEN(outline, objects); // it weighs ids, which half floats would round
     read_line(glowing, line);
     pass_float(glowing, "spread", (glowing->result->grid.texel.x - 1) / 2);

@@ -171,7 +171,7 @@ static void add_slot(const ItemMaterial *material, TextureSlot slot, Uniforms *u
     const vec2s columns[] = {use->uv_x, use->uv_y, use->uv_offset};
     char name[32];
     snprintf(name, sizeof name, "u_map%d", slot);
-    uniform_texture(uniforms, name, texture_of_bitmap(material->bitmaps[slot]), use->sampler);
+    uniform_bitmap(uniforms, name, material->bitmaps[slot], use->sampler);
     snprintf(name, sizeof name, "u_map%d_uv", slot);
     uniform_numbers(uniforms, name, (const float *)columns, 2 * COUNT_OF(columns));
 }

@@ -207,12 +207,11 @@ void pictures_finish(const PictureSet *set, const EffectPass *pass)
 Target *pictures_result(const PictureSet *set, const EffectPass *pass)
 {
     const Picture *result = pass->result;
-    static const GLenum formats[2][3] = {{GL_RGBA16F, GL_R16F, GL_RG16F}, {GL_RGBA32F, GL_R32F, GL_RG32F}};
+    static const GLenum formats[2][3] = {{GL_R16F, GL_RG16F, GL_RGBA16F}, {GL_R32F, GL_RG32F, GL_RGBA32F}};
     TargetShape shape = {.width = result->grid.width,
                          .height = result->grid.height,
-                         .color = result->is_integer
-                                      ? GL_RGBA32UI
-                                      : formats[result->is_exact][result->is_grey ? 1 : 2 * result->is_pair]};
+                         .color = result->is_integer ? GL_RGBA32UI
+                                                     : formats[result->is_exact][result->channels / 2]};
     PictureSlot *slot = &set->slots[result->index];
     if (!slot->target)
         hold(slot, target_acquire(set->frame->stage->gpu, shape));

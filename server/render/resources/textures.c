@@ -29,45 +29,44 @@ static void write_bytes(GLuint texture, const Mipmaps *texels)
     }
 }
 
-static const GLenum FORMATS[] = {[BITMAP_COLOR] = GL_SRGB8_ALPHA8,
-                                 [BITMAP_CUTOUT] = GL_SRGB8_ALPHA8,
-                                 [BITMAP_DATA] = GL_RGBA8,
-                                 [BITMAP_PHOTO] = GL_RGBA8,
-                                 [BITMAP_NUMBERS] = GL_RGBA32F};
-
-static void move_texels(const Bitmap *bitmap)
+void texture_take_texels(const Bitmap *bitmap)
 {
     KeptBitmap *kept = bitmap->kept;
+    if (!kept->copy || !kept->texels.count)
+        return;
+    texture_delete(kept->copy);
+    kept->copy = 0;
+    texture_of_bitmap(bitmap);
+}
+
+GLuint texture_of_bitmap(const Bitmap *bitmap)
+{
+    static const GLenum formats[] = {[BITMAP_COLOR] = GL_SRGB8_ALPHA8,
+                                     [BITMAP_CUTOUT] = GL_SRGB8_ALPHA8,
+                                     [BITMAP_DATA] = GL_RGBA8,
+                                     [BITMAP_PHOTO] = GL_RGBA8,
+                                     [BITMAP_NUMBERS] = GL_RGBA32F};
+    KeptBitmap *kept = bitmap->kept;
+    if (!kept || kept->copy)
+        return kept ? kept->copy : 0; // a late image that has failed has none
+    int levels = bitmap_has_mipmaps(bitmap->kind) ? texture_levels(kept->width, kept->height) : 1;
+    kept->delete_copy = texture_delete;
+    if (!kept->texels.count)
+        return kept->copy = texture_stand_in(kept->width, kept->height, formats[bitmap->kind], levels);
+    kept->copy = texture_create(kept->width, kept->height, formats[bitmap->kind], levels);
     if (bitmap->kind == BITMAP_NUMBERS)
         write_numbers(kept->copy, kept->texels.levels, &kept->arena);
     else
         write_bytes(kept->copy, &kept->texels);
     kept->texels.count = 0;
     arena_free(&kept->arena);
-}
-
-void texture_take_texels(const Bitmap *bitmap)
-{
-    KeptBitmap *kept = bitmap->kept;
-    if (!kept->copy || !kept->texels.count)
-        return;
-    texture_grow(kept->copy, kept->width, kept->height, FORMATS[bitmap->kind], kept->texels.count);
-    move_texels(bitmap);
-}
-
-GLuint texture_of_bitmap(const Bitmap *bitmap)
-{
-    KeptBitmap *kept = bitmap->kept;
-    if (!kept || kept->copy)
-        return kept ? kept->copy : 0; // a late image that has failed has none
-    bool is_late = !kept->texels.count;
-    int levels = bitmap_has_mipmaps(bitmap->kind) ? texture_levels(kept->width, kept->height) : 1;
-    kept->copy = (is_late ? texture_stand_in : texture_create)(kept->width, kept->height,
-                                                               FORMATS[bitmap->kind], levels);
-    kept->delete_copy = texture_delete;
-    if (!is_late)
-        move_texels(bitmap);
     return kept->copy;
+}
+
+void uniform_bitmap(Uniforms *uniforms, const char *name, const Bitmap *bitmap, Sampler sampler)
+{
+    static const GLuint none = 0;
+    uniform_texture_at(uniforms, name, texture_of_bitmap(bitmap) ? &bitmap->kept->copy : &none, sampler);
 }
 
 static void release_texture(void *texture)

@@ -1,13 +1,14 @@
 // The world's pictures as textures, and textures that are made from them.
 #pragma once
 
-#include "gpu/gpu.h"
+#include "gpu/uniforms.h"
 #include "world/bitmaps.h"
 
 // Colours are sampled as linear light, but a photo's as they are stored.
 GLuint texture_of_bitmap(const Bitmap *bitmap);
 
-// For a late image, whose texture may be a stand-in until now.
+// A late image has a stand-in for a texture until its texels are taken. The uniform follows that change.
+void uniform_bitmap(Uniforms *uniforms, const char *name, const Bitmap *bitmap, Sampler sampler);
 void texture_take_texels(const Bitmap *bitmap);
 
 // The texture that is kept under a key, or 0.
