@@ -223,8 +223,8 @@ int command_serve(int argc, char **argv)
         .log_level = "info",
         .http = {.max_connections = 1024, .upload_timeout = 120, .stall_timeout = 30},
         .pool = {.queue = 64,
-                 .long_after = 1,
-                 .recycle_after = 30,
+                 .long_after = DEFAULT_LONG_AFTER,
+                 .recycle_after = DEFAULT_RECYCLE_AFTER,
                  .timeouts = {.request = 60, .sequence = 600}},
     };
     uint64_t default_cache = limits[LIMIT_CACHE].value;

@@ -4,11 +4,13 @@
 
 #include "pool/relay.h"
 
+enum { DEFAULT_LONG_AFTER = 1, DEFAULT_RECYCLE_AFTER = 30 };
+
 typedef struct {
     int workers, queue;
     Timeouts timeouts;
     double long_after;    // seconds, after which a task is long, and others may pass it on a spare worker
-    double recycle_after; // idle seconds, after which a bloated worker is replaced
+    double recycle_after; // idle seconds, above 0, after which a bloated worker is replaced
     WorkerSetup setup;
 } PoolOptions;
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import signal
 import subprocess
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -167,6 +168,18 @@ def test_a_scene_that_kills_its_worker_costs_only_itself(blitd, tmp_path):
         output = process.stdout.read()
     assert process.returncode == 1
     assert verdicts(output) == {"b": "FAIL", "c": "PASS"} and "worker died" in output
+
+
+def test_waiting_for_the_last_scene_takes_no_processor_time(blitd, tmp_path):
+    for name, scene in {"a": GREY, "b": ENDLESS}.items():
+        add(tmp_path, name, scene, grey())
+    with subprocess.Popen([blitd, "test", tmp_path, "--workers", "2"], stdout=subprocess.PIPE) as process:
+        first_line = process.stdout.readline()
+        before = cpu_ticks(process.pid)
+        time.sleep(0.5)
+        spent = cpu_ticks(process.pid) - before
+        process.kill()
+    assert first_line.startswith(b"PASS  a") and spent <= 2
 
 
 def test_a_scene_that_never_ends_fails_at_the_timeout(run, tmp_path):

@@ -332,7 +332,10 @@ int command_test(int argc, char **argv)
 {
     TestCommand command = {
         .setup.standard = {.tolerance = 2, .max_diff_ratio = 0.001},
-        .pool = {.timeouts = {.request = 60, .sequence = INT32_MAX / 1000}, .setup.allow_shaders = true},
+        .pool = {.long_after = DEFAULT_LONG_AFTER,
+                 .recycle_after = DEFAULT_RECYCLE_AFTER,
+                 .timeouts = {.request = 60, .sequence = INT32_MAX / 1000},
+                 .setup.allow_shaders = true},
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     parse_arguments(&command, argc, argv);
