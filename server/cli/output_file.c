@@ -27,15 +27,22 @@ static void remove_on_interrupt(const Path *temporary)
             signal(interrupts[i], SIG_IGN);
 }
 
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat output;
+    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file->st_dev &&
+           output.st_ino == file->st_ino;
+}
+
 bool output_file_open(OutputFile *file, const char *path)
 {
     *file = (OutputFile){0};
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
-    if (strcmp(path, "-") == 0) {
+    if (strcmp(path, "-") == 0 || (exists && is_standard_output(&existing))) {
         file->fd = dup(STDOUT_FILENO);
-    } else if (exists && !S_ISREG(existing.st_mode)) {
-        file->fd = open(path, O_WRONLY | O_CLOEXEC);
+    } else if (exists && (!S_ISREG(existing.st_mode) || existing.st_nlink == 0)) {
+        file->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
     } else {
         if (!realpath(path, file->path.text)) // a link keeps pointing at the picture
             file->path = path_printf("%s", path);

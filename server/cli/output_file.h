@@ -9,7 +9,8 @@ typedef struct {
     Path path, temporary; // `temporary` is empty when the output is written in place
 } OutputFile;
 
-// "-" is standard output. That, a pipe and a device are written in place.
+// "-" is standard output. That under any name, a pipe, a device and a file that is open but has no name left
+// are written in place.
 bool output_file_open(OutputFile *file, const char *path);
 
 // Both close the file.

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -88,6 +89,25 @@ def test_a_failure_lists_the_errors_and_keeps_the_earlier_file(run, tmp_path):
     assert b"line 1, column 2" in run("-o", "a.png", scene="{,}", expect=1).stderr
     assert (tmp_path / "a.png").read_bytes() == b"earlier"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.png", "scene.json"]
+
+
+@pytest.mark.parametrize("opened", [tempfile.TemporaryFile, tempfile.NamedTemporaryFile])
+def test_a_link_to_standard_output_writes_there(run, tmp_path, opened):
+    (tmp_path / "link").symlink_to("/proc/self/fd/1")
+    with opened(dir=tmp_path, buffering=0) as file:
+        file.write(b"before")
+        run("-o", "link", scene=FLAT, stdout=file)
+        file.seek(0)
+        assert file.read() == b"before" + run("-o", "-", scene=FLAT).stdout
+    assert (tmp_path / "link").is_symlink()
+
+
+def test_a_link_to_an_open_file_with_no_name_writes_there(run, tmp_path):
+    with tempfile.TemporaryFile(dir=tmp_path) as file:
+        (tmp_path / "link").symlink_to(f"/proc/self/fd/{file.fileno()}")
+        run("-o", "link", scene=FLAT, pass_fds=[file.fileno()])
+        assert file.read() == run("-o", "-", scene=FLAT).stdout
+    assert (tmp_path / "link").is_symlink()
 
 
 def test_exit_codes(run):
