@@ -1,6 +1,6 @@
 #include "base/limit.h"
 
-#define LIMIT_ROW(id, flag, value, unit, subject) [LIMIT_##id] = {flag, value, unit, subject},
+#define LIMIT_ROW(id, flag, value, unit, subject) [LIMIT_##id] = {flag, value, unit, subject, false},
 Limit limits[LIMIT_COUNT] = {LIMIT_TABLE(LIMIT_ROW)};
 
 bool limit_allows(LimitId id, double amount, Place place)

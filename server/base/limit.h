@@ -59,6 +59,7 @@ typedef struct {
     uint64_t value;
     const char *unit;
     const char *subject;
+    bool is_given; // by a flag or its twin
 } Limit;
 
 extern Limit limits[LIMIT_COUNT];

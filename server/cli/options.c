@@ -45,6 +45,7 @@ static OptionList all_options(const Usage *usage)
             .placeholder = is_size ? "SIZE" : "N",
             .help = arena_printf(&arena, "%s, in %s", limit->subject, limit->unit),
             .size = &limit->value,
+            .is_given = &limit->is_given,
             .has_twin = true,
         };
     }
@@ -175,6 +176,8 @@ static void set_option(const Usage *usage, const Option *option, const char *sou
             *LIST_PUSH(&arena, option->list) = item;
     else
         set_quantity(usage, option, source, copy);
+    if (option->is_given)
+        *option->is_given = true;
     if (option->is_secret)
         memset(text, '*', strlen(text));
 }
@@ -205,7 +208,7 @@ static size_t read_option(const Usage *usage, OptionList options, char **argv, i
     if (argument[length] == '=')
         set_option(usage, option, flag, argument + length + 1);
     else if (option->flag)
-        *option->flag = true;
+        set_option(usage, option, flag, (char[]){"true"});
     else if (argv[*at + 1])
         set_option(usage, option, flag, argv[++*at]);
     else

@@ -24,6 +24,8 @@ typedef struct {
     double *number;
     uint64_t *size; // takes suffixes such as k, M, MB and MiB
 
+    bool *is_given; // optional; for a target whose default depends on more than the table knows
+
     double min, max; // of an integer, number or size; a max of 0 means none
     bool has_twin;   // is read from BLITD_<NAME> too
     bool is_secret;  // a text that is wiped from the process's arguments and environment

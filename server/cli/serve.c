@@ -227,10 +227,9 @@ int command_serve(int argc, char **argv)
                  .recycle_after = DEFAULT_RECYCLE_AFTER,
                  .timeouts = {.request = 60, .sequence = 600}},
     };
-    uint64_t default_cache = limits[LIMIT_CACHE].value;
     read_settings(&settings, argc, argv);
     pool_fit_to_machine(&settings.pool);
-    if (limits[LIMIT_CACHE].value == default_cache)
+    if (!limits[LIMIT_CACHE].is_given)
         fit_cache_to_machine(&settings.pool);
     prepare_process(&settings);
 

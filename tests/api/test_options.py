@@ -71,6 +71,15 @@ def test_every_limit_is_a_flag_with_a_twin(server, start_server):
         assert configured.get("/v1/info").json()["limits"].items() >= wanted.items()
 
 
+def test_only_a_cache_size_that_is_not_given_follows_the_memory(start_server):
+    def cache(*flags, **keys):
+        server = start_server("--workers=1", "--worker-memory=1GiB", *flags, **keys)
+        return server.get("/v1/info").json()["limits"]["max_cache"]
+
+    assert cache() == 256 << 20
+    assert cache("--max-cache=512MiB") == cache(env={"BLITD_MAX_CACHE": "512MiB"}) == 512 << 20
+
+
 def test_sizes_take_suffixes(start_server):
     server = start_server("--max-body=1.5MiB", "--max-json=2 MB", "--max-triangles=3k", "--worker-memory=3Gi")
     limits = server.get("/v1/info").json()["limits"]
