@@ -5,7 +5,7 @@
 #include <cjson/cJSON.h>
 #include <unistr.h>
 
-enum { MAX_ERRORS = 200, MAX_WARNINGS = 16 };
+enum { MAX_ERRORS = 200, MAX_WARNINGS = 1000 };
 
 static char *as_utf8(char *text)
 {
@@ -15,10 +15,9 @@ static char *as_utf8(char *text)
     return text;
 }
 
-__attribute__((format(printf, 2, 0))) static const char *compose(Place place, const char *format,
-                                                                 va_list arguments)
+__attribute__((format(printf, 3, 0))) static const char *compose(Arena *arena, Place place,
+                                                                 const char *format, va_list arguments)
 {
-    Arena *arena = &place.problem->arena;
     char *message = arena_vprintf(arena, format, arguments);
     return as_utf8(place.subject ? arena_printf(arena, "%s: %s", place.subject, message) : message);
 }
@@ -31,7 +30,7 @@ __attribute__((format(printf, 3, 0))) static void add_error(Place place, Status 
         problem->status = status;
     if (problem->errors.count == MAX_ERRORS)
         return;
-    ProblemError error = {.message = compose(place, format, arguments)};
+    ProblemError error = {.message = compose(&problem->arena, place, format, arguments)};
     if (place.pointer)
         error.pointer = as_utf8(arena_printf(&problem->arena, "%s", place.pointer));
     *LIST_PUSH(&problem->arena, &problem->errors) = error;
@@ -64,19 +63,26 @@ bool place_fail(Place place, const char *format, ...)
     return false;
 }
 
+static void add_warning(WarningList *warnings, Arena *arena, const char *warning)
+{
+    if (warnings->count == MAX_WARNINGS)
+        return;
+    for (size_t i = 0; i < warnings->count; i++)
+        if (strcmp(warnings->items[i], warning) == 0)
+            return;
+    *LIST_PUSH(arena, warnings) = arena_copy(arena, warning, strlen(warning));
+}
+
 void place_warn(Place place, const char *format, ...)
 {
     Problem *problem = place.problem;
-    if (problem->warnings.count == MAX_WARNINGS)
-        return;
+    Arena scratch = {0}; // a sequence repeats its warnings in every frame
     va_list arguments;
     va_start(arguments, format);
-    const char *warning = compose(place, format, arguments);
+    const char *warning = compose(&scratch, place, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < problem->warnings.count; i++)
-        if (strcmp(problem->warnings.items[i], warning) == 0)
-            return;
-    *LIST_PUSH(&problem->arena, &problem->warnings) = warning;
+    add_warning(&problem->warnings, &problem->arena, warning);
+    arena_free(&scratch);
 }
 
 static const char *status_title(Status status)

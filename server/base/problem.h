@@ -31,12 +31,16 @@ typedef struct {
     const char *message;
 } ProblemError;
 
+typedef LIST_OF(const char *) WarningList;
+
+enum { WARNINGS_SHOWN = 16 }; // the rest are only counted
+
 // Zero-initialised, a problem is empty and ready.
 typedef struct {
     Status status; // of the first error; 0 while there is none
     LIST_OF(ProblemError) errors;
     size_t error_total; // also counts the errors that were too many to keep
-    LIST_OF(const char *) warnings;
+    WarningList warnings;
     Arena arena;
 } Problem;
 

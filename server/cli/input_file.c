@@ -89,8 +89,10 @@ static void print_line(const char *source, const char *label, const char *messag
 
 void print_problem(const char *source, const Problem *problem)
 {
-    for (size_t i = 0; i < problem->warnings.count; i++)
+    for (size_t i = 0; i < MIN(problem->warnings.count, WARNINGS_SHOWN); i++)
         print_line(source, "warning", problem->warnings.items[i]);
+    if (problem->warnings.count > WARNINGS_SHOWN)
+        fprintf(stderr, "%s: warning: and %zu more\n", source, problem->warnings.count - WARNINGS_SHOWN);
     for (size_t i = 0; i < problem->errors.count; i++) {
         const ProblemError *error = &problem->errors.items[i];
         print_line(source, error->pointer ? error->pointer : "", error->message);

@@ -9,9 +9,9 @@
 // Proxies commonly give up on a reply whose headers pass 4 KiB.
 enum { LONGEST_WARNING = 400, WARNINGS_BUDGET = 3000 };
 
-static void add_warnings(Exchange *exchange, const Buffer *warnings)
+static void add_warnings(Exchange *exchange, const Buffer *warnings, size_t left_out)
 {
-    size_t spent = 0, left_out = 0;
+    size_t spent = 0;
     const char *end = buffer_text(warnings) + warnings->size;
     for (const char *warning = buffer_text(warnings); warning < end; warning += strlen(warning) + 1) {
         if (spent > WARNINGS_BUDGET - LONGEST_WARNING) {
@@ -55,7 +55,7 @@ static void reply_from_task(Exchange *exchange)
     Buffer warnings = {0};
     TaskProgress progress = task_progress(task, &warnings);
     const JobReport *report = &progress.report;
-    add_warnings(exchange, &warnings);
+    add_warnings(exchange, &warnings, report->unsent_warnings);
     buffer_free(&warnings);
     add_timing(exchange, &progress);
     if (report->is_live) {

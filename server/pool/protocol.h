@@ -58,6 +58,7 @@ typedef struct {
     Status status;
     int frames;
     bool is_live;
+    size_t unsent_warnings;
     JobStats stats;
     char media_type[128];
     char error[256]; // the start of the first one, for the log

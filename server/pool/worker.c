@@ -25,9 +25,10 @@ typedef struct {
 
 static bool send_report(Outcome *outcome, MessageType type)
 {
-    while (outcome->warnings_sent < outcome->problem.warnings.count)
-        message_send_text(WORKER_SOCKET, MESSAGE_WARNING,
-                          outcome->problem.warnings.items[outcome->warnings_sent++]);
+    const WarningList *warnings = &outcome->problem.warnings;
+    while (outcome->warnings_sent < MIN(warnings->count, WARNINGS_SHOWN))
+        message_send_text(WORKER_SOCKET, MESSAGE_WARNING, warnings->items[outcome->warnings_sent++]);
+    outcome->report.unsent_warnings = warnings->count - outcome->warnings_sent;
     return message_send(WORKER_SOCKET, (Message){.type = type, .size = sizeof outcome->report},
                         &outcome->report, -1);
 }

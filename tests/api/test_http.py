@@ -243,6 +243,22 @@ def test_a_files_words_stay_inside_their_warning(server):
     assert any("%C3%89XT%0D%0ASet-Cookie" in warning for warning in reply.warnings)
 
 
+@pytest.mark.parametrize("count, counted", [(16, 16), (40, 40), (1200, 1000)])
+def test_warnings_that_are_left_out_are_counted(server, blitd, tmp_path, count, counted):
+    cube = "".join(f"NOTE {number}\n" for number in range(count)) + "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"
+    scene = {"output": {"width": 4, "height": 4}, "sequence": {"frames": 2}, "background": {"color": "red"},
+             "effects": [{"type": "lut", "lut": "a.cube"}]}
+    (tmp_path / "a.cube").write_text(cube)
+    (tmp_path / "a.json").write_text(json.dumps(scene))
+    reply = server.post("/v1/render", scene, {"a.cube": cube.encode()})
+    assert reply.status == 200 and all("is ignored" in warning for warning in reply.warnings[:16])
+    assert reply.warnings[16:] == ([f"and {counted - 16} more"] if counted > 16 else [])
+    for command in ["render", "a.json", "-o", "a.png"], ["test", "a.json", "--update"]:
+        done = subprocess.run([blitd, *command], cwd=tmp_path, capture_output=True, text=True)
+        lines = (done.stdout + done.stderr).splitlines()
+        assert [line.split("warning: ")[1] for line in lines if "warning: " in line] == reply.warnings
+
+
 def test_a_setting_in_the_url_gets_a_warning(server):
     link = "/v1/render?scene=" + base64.urlsafe_b64encode(json.dumps(SMALL).encode()).decode()
     plain = server.get(link)

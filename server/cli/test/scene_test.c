@@ -79,6 +79,8 @@ static bool take_reply(Task *task, Arena *arena, Bytes *reply, TestResult *resul
     JobReport report = task_progress(task, &warnings).report;
     for (size_t at = 0; at < warnings.size; at += strlen(buffer_text(&warnings) + at) + 1)
         add_note(result, "warning", buffer_text(&warnings) + at);
+    if (report.unsent_warnings)
+        add_note(result, "warning", arena_printf(arena, "and %zu more", report.unsent_warnings));
     buffer_free(&warnings);
 
     Bytes mapped = spool_map(&task->reply);
