@@ -22,6 +22,7 @@ typedef struct {
     FogMap map;
     StringList saved_open;
     double operations;
+    WarningRecord record;
 } Ground;
 
 typedef void ImageReader(FogMap *map, const Image *image, Arena *arena);
@@ -111,6 +112,8 @@ bool fog_ground_key(const FogSetup *setup, Box2d bounds, Assets *assets, int fog
         AssetFile file = {0};
         is_found &= !refs[i].reference || assets_find(assets, refs[i], problem, &file);
         *key = digest_with(*key, &file.key, sizeof file.key);
+        // The warnings that are kept name the file.
+        *key = digest_with_text(*key, file.place.subject ? file.place.subject : "");
     }
     return is_found;
 }
@@ -129,11 +132,15 @@ static const Ground *find_ground(const FogSetup *setup, Box2d bounds, Assets *as
     Ground *ground = cache_find(assets_cache(assets), key);
     if (ground) {
         work->spent += ground->operations;
+        problem_replay_warnings(problem, &ground->record);
         return ground;
     }
     ground = allocated(calloc(1, sizeof *ground));
     double spent_before = work->spent;
-    if (!read_ground(&(Loader){assets, work, &ground->arena, problem}, setup, bounds, ground)) {
+    problem_begin_record(problem, &ground->record, &ground->arena);
+    bool is_read = read_ground(&(Loader){assets, work, &ground->arena, problem}, setup, bounds, ground);
+    problem_end_record(problem);
+    if (!is_read) {
         release_ground(ground);
         return NULL;
     }

@@ -15,6 +15,7 @@ enum { CHANNELS = 4 };
 typedef struct {
     Arena arena;
     FogSight sight;
+    WarningRecord record;
     EdgeField fields[CHANNELS];
     CellSet by_walls; // what the next shows
     uint8_t *by_walls_texels;
@@ -143,10 +144,14 @@ bool fog_sight_find(const FogSource *source, const FogContext *context, FogSight
         return false;
     Digest key = sight_key(source, ground_key);
     Kept *kept = cache_find(context->recent, key);
-    if (!kept) {
+    if (kept) {
+        problem_replay_warnings(context->problem, &kept->record);
+    } else {
         kept = allocated(calloc(1, sizeof *kept));
         Arena scratch = {0};
+        problem_begin_record(context->problem, &kept->record, &kept->arena);
         bool is_computed = compute(source, context, ground_key, &scratch, kept);
+        problem_end_record(context->problem);
         arena_free(&scratch);
         if (!is_computed) {
             release_kept(kept);

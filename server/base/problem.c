@@ -81,8 +81,30 @@ void place_warn(Place place, const char *format, ...)
     va_start(arguments, format);
     const char *warning = compose(&scratch, place, format, arguments);
     va_end(arguments);
-    add_warning(&problem->warnings, &problem->arena, warning);
+    if (problem->record)
+        add_warning(&problem->record->warnings, problem->record->arena, warning);
+    else
+        add_warning(&problem->warnings, &problem->arena, warning);
     arena_free(&scratch);
+}
+
+void problem_begin_record(Problem *problem, WarningRecord *record, Arena *arena)
+{
+    *record = (WarningRecord){.arena = arena, .outer = problem->record};
+    problem->record = record;
+}
+
+void problem_end_record(Problem *problem)
+{
+    const WarningRecord *record = problem->record;
+    problem->record = record->outer;
+    problem_replay_warnings(problem, record);
+}
+
+void problem_replay_warnings(Problem *problem, const WarningRecord *record)
+{
+    for (size_t i = 0; i < record->warnings.count; i++)
+        place_warn((Place){.problem = problem}, "%s", record->warnings.items[i]);
 }
 
 static const char *status_title(Status status)

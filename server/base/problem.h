@@ -35,12 +35,20 @@ typedef LIST_OF(const char *) WarningList;
 
 enum { WARNINGS_SHOWN = 16 }; // the rest are only counted
 
+// The warnings of work whose result is cached, to be given again whenever that result is used.
+typedef struct WarningRecord {
+    WarningList warnings;
+    Arena *arena;
+    struct WarningRecord *outer;
+} WarningRecord;
+
 // Zero-initialised, a problem is empty and ready.
 typedef struct {
     Status status; // of the first error; 0 while there is none
     LIST_OF(ProblemError) errors;
     size_t error_total; // also counts the errors that were too many to keep
     WarningList warnings;
+    WarningRecord *record;
     Arena arena;
 } Problem;
 
@@ -58,6 +66,11 @@ bool place_fail(Place place, const char *format, ...) PRINTF_LIKE(2);           
 
 // A warning that is already there is not added again.
 void place_warn(Place place, const char *format, ...) PRINTF_LIKE(2);
+
+// Between these two, warnings are held in the record, whose texts go to `arena`. The second passes them on.
+void problem_begin_record(Problem *problem, WarningRecord *record, Arena *arena);
+void problem_end_record(Problem *problem);
+void problem_replay_warnings(Problem *problem, const WarningRecord *record);
 
 // Appends the RFC 9457 document. Bytes of a message that are not UTF-8 become '?'.
 void problem_write_json(const Problem *problem, Buffer *json);

@@ -1,6 +1,9 @@
 """The fog_of_war effect: its grid, its picture, and what it hides."""
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.pictures import difference, png_uri
 
@@ -65,6 +68,15 @@ def test_a_line_of_one_pixel_in_a_large_obstacle_image_blocks(render):
     grid = grid_of(render, resolution=16, obstacle_image=png_uri(image),
                    viewers=[{"position": [0, 0], "radius": 30}])
     assert not grid[:3, :, :2].any() and grid[3:, :, :2].all()
+
+
+def test_an_images_warning_comes_with_every_request(start_server):
+    server, film = start_server("--workers", 1), io.BytesIO()
+    Image.new("RGB", (4, 4)).save(film, "WEBP", save_all=True, append_images=[Image.new("RGB", (4, 4), "red")])
+    for name, radius in [("a.webp", 1), ("a.webp", 1), ("a.webp", 2), ("a.webp", 2), ("b.webp", 2)]:
+        effect = fog(obstacle_image=name, viewers=[{"position": [0, 0], "radius": radius}])
+        reply = server.post("/v1/render", ground_scene(effect), {name: film.getvalue()})
+        assert reply.warnings == [f"{name}: it is animated, and only its first frame is used"]
 
 
 def test_an_explored_image_is_read_from_green(render):
