@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <float.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,15 @@ static void report_syntax(Bytes text, JsonSyntax syntax, Status status, Place pl
         place.problem->status = status;
 }
 
+cJSON *json_parse_unchecked(Bytes text)
+{
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER; // cJSON's parser writes to a global
+    pthread_mutex_lock(&one_at_a_time);
+    cJSON *tree = cJSON_ParseWithLength((const char *)text.data, text.size);
+    pthread_mutex_unlock(&one_at_a_time);
+    return tree;
+}
+
 static cJSON *parse(Bytes text, Status syntax_status, Place place)
 {
     if (!limit_allows(LIMIT_JSON, (double)text.size, place))
@@ -49,7 +59,7 @@ static cJSON *parse(Bytes text, Status syntax_status, Place place)
             place_fail(place, "JSON cannot nest deeper than %d levels", CJSON_NESTING_LIMIT);
         return NULL;
     }
-    return allocated(cJSON_ParseWithLength((const char *)text.data, text.size));
+    return allocated(json_parse_unchecked(text));
 }
 
 cJSON *json_parse(Bytes text, Problem *problem)

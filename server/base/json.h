@@ -15,6 +15,9 @@ cJSON *json_parse(Bytes text, Problem *problem);
 // The same for a file that a request refers to: every failure is a 422 at `place`.
 cJSON *json_parse_file(Bytes text, Place place);
 
+// With no limits and no message: NULL if it is not JSON. Unlike cJSON's own, it may run on any thread.
+cJSON *json_parse_unchecked(Bytes text);
+
 // The JSON pointer of a member or an item of what `parent` points to.
 char *json_pointer_key(Arena *arena, const char *parent, const char *key);
 char *json_pointer_index(Arena *arena, const char *parent, size_t index);

@@ -17,7 +17,7 @@ static const char description[] =
 
 static bool print_report(Bytes reply, Problem *problem)
 {
-    cJSON *report = allocated(cJSON_ParseWithLength((const char *)reply.data, reply.size));
+    cJSON *report = allocated(json_parse_unchecked(reply));
     Buffer text = {0};
     json_write(report, true, &text);
     cJSON_Delete(report);

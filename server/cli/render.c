@@ -104,9 +104,7 @@ static cJSON *parse_scene(Bytes content, Problem *problem)
         return NULL;
     }
     // A glTF may hold strings that a scene may not, so this first look is a lenient one.
-    cJSON *document = content.size <= limits[LIMIT_JSON].value
-                          ? cJSON_ParseWithLength((const char *)content.data, content.size)
-                          : NULL;
+    cJSON *document = content.size <= limits[LIMIT_JSON].value ? json_parse_unchecked(content) : NULL;
     bool is_gltf = document ? cJSON_IsObject(cJSON_GetObjectItemCaseSensitive(document, "asset"))
                             : memmem(content.data, content.size, "\"asset\"", strlen("\"asset\"")) != NULL;
     cJSON_Delete(document);

@@ -52,10 +52,11 @@ static const char *text_or(const cJSON *object, const char *key, const char *fal
 
 cJSON *scene_around_model(const char *reference, Bytes report, const SceneFlags *flags)
 {
-    cJSON *scene = allocated(cJSON_Parse(product_shot));
+    cJSON *scene =
+        allocated(json_parse_unchecked((Bytes){(const uint8_t *)product_shot, strlen(product_shot)}));
     cJSON *model = cJSON_GetArrayItem(member(scene, "objects"), 0);
     set(model, "model", cJSON_CreateString(reference));
-    cJSON *facts = cJSON_ParseWithLength((const char *)report.data, report.size);
+    cJSON *facts = json_parse_unchecked(report);
     if (!flags->frames && !flags->turntable)
         set(scene, "time", cJSON_CreateNumber(number_or(facts, "poster_time", 0)));
     bool is_stl = strcmp(text_or(facts, "format", ""), "stl") == 0;

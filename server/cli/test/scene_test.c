@@ -7,10 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <cjson/cJSON.h>
-
 #include "assets/folder.h"
 #include "base/io.h"
+#include "base/json.h"
 #include "cli/inspection.h"
 #include "cli/output_file.h"
 #include "cli/render_scene.h"
@@ -63,7 +62,7 @@ static const char *text_member(const cJSON *object, const char *key, const char 
 // The reply is a problem document, unless a stream broke off.
 static bool fail_with_reply(Bytes reply, const JobReport *report, TestResult *result)
 {
-    cJSON *problem = cJSON_ParseWithLength((const char *)reply.data, reply.size);
+    cJSON *problem = json_parse_unchecked(reply);
     const cJSON *errors = cJSON_GetObjectItemCaseSensitive(problem, "errors"), *error;
     fail(result, "it does not render", text_member(problem, "detail", report->error));
     if (cJSON_GetArraySize(errors) > 1)
