@@ -1,4 +1,4 @@
-// `blitd worker`, which only `blitd serve` starts.
+// `blitd worker`, which `blitd serve` and `blitd test` start.
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -7,10 +7,11 @@
 
 int command_worker(int argc, char **argv)
 {
-    const Usage usage = {.command = "worker",
-                         .synopsis = "",
-                         .description =
-                             "Renders for `blitd serve`, which starts it. It is of no use by hand."};
+    const Usage usage = {
+        .command = "worker",
+        .synopsis = "",
+        .description =
+            "Renders for `blitd serve` and `blitd test`, which start it. It is of no use by hand."};
     options_parse(&usage, argc, argv);
     // No exit handlers: LeakSanitizer's needs ptrace, which the sandbox denies.
     _exit(worker_run() ? EXIT_OK : EXIT_NO_RENDERER);

@@ -15,38 +15,19 @@
 #include "base/limit.h"
 
 // A list of what is allowed would break with each new graphics driver, so these are lists of what is not.
+// clang-format off
 static const char *const denied_calls[] = {
-    "socket",
-    "connect",
-    "bind",
-    "listen",
-    "accept",
-    "accept4",
-    "io_uring_setup", // networks
-    "execve",
-    "execveat", // programs
-    "ptrace",
-    "process_vm_readv",
-    "process_vm_writev",
-    "pidfd_getfd",
-    "pidfd_send_signal",
-    "tkill", // others
-    "mount",
-    "umount2",
-    "pivot_root",
-    "chroot",
-    "setns",
-    "unshare",
-    "open_by_handle_at",
-    "bpf", // the system
-    "perf_event_open",
-    "userfaultfd",
-    "keyctl",
-    "init_module",
-    "finit_module",
-    "kexec_load",
-    "reboot",
+    // networks
+    "socket", "connect", "bind", "listen", "accept", "accept4", "io_uring_setup",
+    // programs
+    "execve", "execveat",
+    // other processes
+    "ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd", "pidfd_send_signal", "tkill",
+    // the system
+    "mount", "umount2", "pivot_root", "chroot", "setns", "unshare", "open_by_handle_at", "bpf",
+    "perf_event_open", "userfaultfd", "keyctl", "init_module", "finit_module", "kexec_load", "reboot",
 };
+// clang-format on
 static const char *const calls_denied_on_others[] = {"kill", "tgkill", "rt_sigqueueinfo",
                                                      "rt_tgsigqueueinfo"};
 

@@ -1,10 +1,11 @@
 // The data folder, which any number of servers and workers may share:
 //
-//   format      names the version of this layout
-//   usage       the bytes stored, for --max-data
-//   assets/     uploads, named by their SHA-256
-//   fog-maps/
-//   tmp/        files on their way in
+//   format         names the version of this layout
+//   usage          the bytes stored, for --max-data
+//   assets/        uploads, named by their SHA-256
+//   fog-maps/      a file for each map
+//   fog-maps.lock  empty; the maps' writers lock bytes of it
+//   tmp/           files on their way in
 //
 // A file appears whole or not at all, and is on disk before its writer is told so.
 #pragma once
