@@ -65,3 +65,14 @@ def test_requests_and_replies_fit_their_schemas(server, document):
         described = follow(document, operation["responses"][str(status)])["content"][media_type]
         if media_type.endswith("json"):
             check(reply.json(), described)
+
+
+def test_it_describes_every_key_of_a_validation(server, document):
+    described = document["paths"]["/v1/validate"]["post"]["responses"]["200"]["content"]["application/json"]
+    assert described["schema"]["properties"].keys() == server.post("/v1/validate", SMALL).json().keys()
+
+
+def test_a_request_with_a_body_may_find_the_temporary_folder_full(document):
+    for path, item in document["paths"].items():
+        for method in item.keys() & {"post", "put"}:
+            assert "507" in item[method]["responses"], path
