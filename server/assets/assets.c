@@ -64,10 +64,6 @@ const char *assets_data_folder(const Assets *assets)
     return assets->sources.data_folder;
 }
 
-static void leave_to_arena(void *origin __attribute__((unused)))
-{
-}
-
 static AssetOrigin *remember(Assets *assets, Digest id, AssetOrigin origin)
 {
     return cache_add(&assets->origins, id, arena_copy(&assets->arena, &origin, sizeof origin), 0,

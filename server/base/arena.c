@@ -98,3 +98,7 @@ void arena_free(Arena *arena)
     }
     *arena = (Arena){0};
 }
+
+void leave_to_arena(void *value __attribute__((unused)))
+{
+}

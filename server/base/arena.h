@@ -25,6 +25,9 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 void arena_free(Arena *arena);
 
+// Does nothing: the release function of a container whose values live in an arena.
+void leave_to_arena(void *value);
+
 #define LIST_OF(Type) \
     struct {          \
         Type *items;  \

@@ -29,11 +29,6 @@ void *intern(Interner *interner, const char *kind, const void *key, size_t key_s
     return (void *)(*found)->key;
 }
 
-static void leave_to_arena(void *entry)
-{
-    (void)entry;
-}
-
 void interner_free(Interner *interner)
 {
     tdestroy(interner->tree, leave_to_arena);

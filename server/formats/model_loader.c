@@ -127,10 +127,6 @@ Arena *loader_arena(Loader *loader)
     return arena;
 }
 
-static void leave_to_arena(void *memo __attribute__((unused)))
-{
-}
-
 void *loader_memo(Loader *loader, const char *kind, Bytes key, size_t size)
 {
     Digest digest = digest_of(kind, strlen(kind));
