@@ -56,6 +56,25 @@ static int open_without_links(const char *root, char *steps)
     return descriptor;
 }
 
+// What is left of a path below a folder: "" for the folder itself, NULL if it is outside. Both are real
+// paths.
+static char *steps_below(const char *root, char *path)
+{
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    if (strncmp(path, root, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + (path[length] == '/');
+}
+
+bool folder_reference(const char *folder, Path real_path, Path *reference)
+{
+    Path root;
+    const char *name = realpath(folder, root.text) ? steps_below(root.text, real_path.text) : NULL;
+    if (name) // the dot keeps a name with a colon from being a URI
+        *reference = path_printf("%s%s", strchr(name, ':') ? "./" : "", name);
+    return name;
+}
+
 int folder_open(const char *folder, const char *plain_name)
 {
     char root[PATH_MAX], path[PATH_MAX], resolved[PATH_MAX];
@@ -66,10 +85,10 @@ int folder_open(const char *folder, const char *plain_name)
     struct stat status;
     if (!realpath(path, resolved) || stat(resolved, &status) != 0)
         return -1;
-    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
-    if (strncmp(resolved, root, length) != 0 || (resolved[length] && resolved[length] != '/'))
+    char *steps = steps_below(root, resolved);
+    if (!steps)
         return fail_with(EXDEV);
-    return S_ISREG(status.st_mode) ? open_without_links(root, resolved + length + 1) : fail_with(EISDIR);
+    return S_ISREG(status.st_mode) ? open_without_links(root, steps) : fail_with(EISDIR);
 }
 
 bool file_identify(int descriptor, FileIdentity *identity)

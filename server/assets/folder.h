@@ -3,9 +3,13 @@
 
 #include "base/arena.h"
 #include "base/digest.h"
+#include "base/folders.h"
 
 // The name without its `.`, `..` and empty steps. NULL if it is absolute or climbs above its start.
 const char *folder_plain_name(const char *name, Arena *arena);
+
+// What a scene with this assets folder calls the file at `real_path`. False if that is outside the folder.
+bool folder_reference(const char *folder, Path real_path, Path *reference);
 
 // Opens a regular file for reading, following only links that end inside the folder. Otherwise gives -1
 // with errno: EXDEV for a link that leads out, EISDIR for anything that is not a regular file.

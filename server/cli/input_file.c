@@ -10,6 +10,8 @@
 
 #include <unistr.h>
 
+#include "assets/folder.h"
+
 static bool is_standard_input(const InputFile *input)
 {
     return strcmp(input->path, "-") == 0;
@@ -43,21 +45,16 @@ bool input_read(InputFile *input, Problem *problem)
     return is_read && limit_allows(LIMIT_BODY, (double)content->size, (Place){.problem = problem});
 }
 
-// NULL unless it is a file inside the assets folder, with a name that JSON can hold and that is no URI.
+// NULL unless it is a file inside the assets folder, with a name that JSON can hold.
 static const char *name_among_assets(InputFile *input)
 {
-    Path folder;
+    Path path;
     struct stat status;
-    const char *path = input->real_path.text;
-    if (is_standard_input(input) || !realpath(input->path, input->real_path.text) ||
-        !realpath(input->sources.assets_folder, folder.text) || stat(path, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+    if (is_standard_input(input) || !realpath(input->path, path.text) || stat(path.text, &status) != 0 ||
+        !S_ISREG(status.st_mode) || !folder_reference(input->sources.assets_folder, path, &input->asset_name))
         return NULL;
-    size_t length = strcmp(folder.text, "/") == 0 ? 0 : strlen(folder.text);
-    if (strncmp(path, folder.text, length) != 0 || path[length] != '/')
-        return NULL;
-    const char *name = path + length + 1;
-    return strchr(name, ':') || u8_check((const uint8_t *)name, strlen(name)) ? NULL : name;
+    const char *name = input->asset_name.text;
+    return u8_check((const uint8_t *)name, strlen(name)) ? NULL : name;
 }
 
 // By its name in the assets folder, a model finds the files around it. Any other is handed over as a

@@ -11,7 +11,7 @@ typedef struct {
     AssetSources sources;
     Buffer content;
     const char *reference; // once input_reference() has given it
-    Path folder, real_path;
+    Path folder, asset_name;
     RequestPart part;
 } InputFile;
 

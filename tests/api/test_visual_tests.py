@@ -202,6 +202,17 @@ def test_a_folder_of_models_tests_their_product_shots(run, blitd, tmp_path):
     assert "rod.stl: the STL file is cut short" in output
 
 
+def test_a_model_with_a_colon_in_its_path_finds_its_files_as_in_render(run, blitd, tmp_path):
+    folder = tmp_path / "data:1"
+    folder.mkdir()
+    (folder / "tile.mtl").write_text("newmtl red\nKd 1 0 0\n")
+    (folder / "12:30.obj").write_text("mtllib tile.mtl\nusemtl red\n" + OBJ_SQUARE + "f 1 2 3\n")
+    assert "warning" not in run(folder, "--assets", tmp_path, "--update", exits=0)
+    shot = subprocess.run([blitd, "render", folder / "12:30.obj", "--assets", tmp_path, "-o", "-"],
+                          capture_output=True)
+    assert not shot.stderr and shot.stdout == (folder / "12:30.expected.png").read_bytes()
+
+
 def test_a_failure_says_how_to_accept_the_change(run, tmp_path):
     folder = tmp_path / "it's here"
     folder.mkdir()

@@ -103,35 +103,30 @@ static bool run_job(Pool *pool, JobKind kind, Bytes scene, Arena *arena, Bytes *
     return is_rendered;
 }
 
-// NULL if the test's folder is outside the assets folder. The dot keeps a name with a colon from being a URI.
-static const char *reference_to(const TestSetup *setup, const char *file, Arena *arena)
+// False if the test's folder is outside the assets folder.
+static bool reference_to(const TestSetup *setup, const char *file, Path *reference)
 {
-    Path folder, assets;
-    if (!realpath(setup->folder, folder.text) ||
-        !realpath(setup->assets_folder ? setup->assets_folder : setup->folder, assets.text))
-        return NULL;
-    size_t length = strcmp(assets.text, "/") == 0 ? 0 : strlen(assets.text);
-    if (strncmp(folder.text, assets.text, length) != 0 || (folder.text[length] && folder.text[length] != '/'))
-        return NULL;
-    return folder.text[length] || strchr(file, ':')
-               ? arena_printf(arena, ".%s/%s", folder.text + length, file)
-               : file;
+    Path folder;
+    return realpath(setup->folder, folder.text) &&
+           folder_reference(setup->assets_folder ? setup->assets_folder : setup->folder,
+                            path_printf("%s/%s", strcmp(folder.text, "/") == 0 ? "" : folder.text, file),
+                            reference);
 }
 
 // The scene that `blitd render` builds around the model. A worker reads it, as it may be a stranger's.
 static bool shoot_model(const TestSetup *setup, const char *file, Arena *arena, Bytes *scene,
                         TestResult *result)
 {
-    const char *reference = reference_to(setup, file, arena);
-    if (!reference)
+    Path reference;
+    if (!reference_to(setup, file, &reference))
         return fail(result, "it cannot be read", "a model must be inside the folder that --assets names");
     Buffer json = {0};
     Bytes report;
-    inspection_write_request(reference, &json);
+    inspection_write_request(reference.text, &json);
     bool is_read = run_job(setup->pool, JOB_INSPECT, buffer_bytes(&json), arena, &report, result);
     if (is_read) {
         result->notes.count = 0; // the render repeats them
-        cJSON *document = scene_around_model(reference, report, &(SceneFlags){0});
+        cJSON *document = scene_around_model(reference.text, report, &(SceneFlags){0});
         buffer_clear(&json);
         json_write(document, false, &json);
         cJSON_Delete(document);
