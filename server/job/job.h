@@ -21,9 +21,9 @@ typedef struct {
     JobKind kind;
     Bytes json;
     AssetSources sources;
-    const char *map_name; // of a fog map, unchecked
-    bool create_only;     // If-None-Match: *
-    bool films_as_apng;   // for comparing their frames exactly
+    const char *map_name;  // of a fog map, unchecked
+    bool create_only;      // If-None-Match: *
+    bool is_for_comparing; // a film comes as an APNG, whose frames are exact, and a stream as a tar
     // For callers in the same process:
     const cJSON *scene; // already parsed, in place of `json`
     bool loose_frames;  // each piece is one frame's image file, whatever the sequence's container

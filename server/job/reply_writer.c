@@ -21,7 +21,9 @@ static Wrapping choose_wrapping(const Scene *scene, const JobRequest *request)
     if (!GIVEN(scene, sequence))
         return scene->output.pass.is_list ? WRAP_TAR : WRAP_FILES;
     Wrapping wrapping = of_container[scene->sequence.container];
-    return wrapping == WRAP_FILM && request->films_as_apng ? WRAP_APNG : wrapping;
+    if (!request->is_for_comparing)
+        return wrapping;
+    return wrapping == WRAP_FILM ? WRAP_APNG : wrapping == WRAP_STREAM ? WRAP_TAR : wrapping;
 }
 
 // Only colour can bear a lossy format.

@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     JobKind kind;
-    bool create_only, films_as_apng;
+    bool create_only, is_for_comparing;
     bool is_alone; // no other job was running or waiting as it began
     uint64_t body_size;
     char map_name[256];

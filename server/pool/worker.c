@@ -116,7 +116,7 @@ static void run_order(Engine *engine, const WorkerSetup *setup, const JobOrder *
         .kind = order->kind,
         .map_name = order->map_name,
         .create_only = order->create_only,
-        .films_as_apng = order->films_as_apng,
+        .is_for_comparing = order->is_for_comparing,
         .sources = {.assets_folder = path_or_null(&setup->assets_folder),
                     .data_folder = path_or_null(&setup->data_folder)},
     };

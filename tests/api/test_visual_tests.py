@@ -109,6 +109,49 @@ def test_every_frame_of_a_sequence_is_compared(run, tmp_path):
     assert run(tmp_path, exits=1).count("frame 2: 5000 pixels (100%) off, by up to 17") == 3
 
 
+def painted(color, passes, format="jpeg", **keys):
+    return {**WALL, "output": {**WALL["output"], "format": format, "pass": passes}, **keys,
+            "objects": [{**WALL["objects"][0], "material": {"type": "unlit", "color": color}}]}
+
+
+def test_lossy_colour_is_compared_in_every_container(run, tmp_path):
+    def add_all(color):
+        add(tmp_path, "normal", painted(color, ["color", "normal"]))
+        add(tmp_path, "dataset", painted(color, ["color", "depth", "id", "annotations"], "webp"))
+        add(tmp_path, "boxes", painted(color, ["annotations", "color"],
+                                       sequence={"frames": 2, "container": "tar"}))
+        for container in "tar", "stream":
+            add(tmp_path, container, painted(color, "color", sequence={"frames": 2, "container": container}))
+
+    add_all("red")
+    run(tmp_path, "--update", exits=0)
+    assert re.findall("not compared: (.*)", run(tmp_path, exits=0)) == ["annotations/", "annotations.json"]
+    add_all("blue")
+    report = tmp_path / "report"
+    assert run(tmp_path, "--report", report, exits=1).count("400 pixels (100%) off") == 5
+    assert "normal.actual.color.png" in (report / "index.html").read_text()
+    (report / "normal.actual.color.png").rename(tmp_path / "normal.expected.color.png")
+    run(tmp_path / "normal.json", exits=0)
+
+
+def test_a_baseline_of_the_other_passes_alone_passes_with_a_note(run, tmp_path):
+    depth = encode(np.full((20, 20), 1000, np.uint16))
+    add(tmp_path, "a", painted("red", ["color", "depth"]), depth)
+    assert "not compared: the color pass" in run(tmp_path, exits=0)
+    assert verdicts(run(tmp_path, "--update", exits=0)) == {"a": "SAVE"}
+    assert (tmp_path / "a.expected.png").read_bytes() == depth
+    assert "not compared" not in run(tmp_path, exits=0)
+    add(tmp_path, "a", painted("red", ["color", "depth"], camera={"position": [0, 0, 2]}))
+    run(tmp_path, exits=1)
+
+
+def test_a_scene_with_no_picture_says_so(run, tmp_path):
+    for name, output in {"a": {"pass": "annotations"}, "b": {"pass": ["annotations"]},
+                         "c": {"pass": "depth", "depth_format": "npy"}}.items():
+        add(tmp_path, name, {**WALL, "output": {**WALL["output"], **output}})
+    assert run(tmp_path, "--update", exits=1).count("it gives no picture") == 3
+
+
 def test_nothing_to_test_fails(run, tmp_path):
     (tmp_path / "deeper").mkdir()
     add(tmp_path / "deeper", "a", GREY, grey())

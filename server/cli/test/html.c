@@ -69,9 +69,9 @@ static void write_failure(const TestRun *run, const TestResult *result, Buffer *
         write_legend(run, html);
     if (result->verdict != VERDICT_ERROR)
         markup_append(html,
-                      "<p>To accept this picture alone, copy <code>%s.actual.png</code> from beside this "
-                      "page to <code>%s/%s.expected.png</code>.</p>\n",
-                      result->name, run->name, result->name);
+                      "<p>To accept this picture alone, copy <code>%s.actual%s.png</code> from beside this "
+                      "page to <code>%s/%s.expected%s.png</code>.</p>\n",
+                      result->name, result->variant, run->name, result->name, result->variant);
     buffer_append_text(html, "</article>\n");
 }
 

@@ -1,77 +1,9 @@
 #include "cli/test/judge.h"
 
-#include <string.h>
-
+#include "cli/test/baseline.h"
 #include "cli/test/pictures.h"
 #include "formats/file_type.h"
 #include "formats/image/apng.h"
-
-enum { BASELINE_FPS = 24 };
-
-static Bytes keep_buffer(Buffer *buffer, Arena *arena)
-{
-    Bytes kept = {arena_copy(arena, buffer->data, buffer->size), buffer->size};
-    buffer_free(buffer);
-    return kept;
-}
-
-static Bytes as_png(Image image, Arena *arena)
-{
-    Buffer file = {0};
-    image_encode(&image, (Encoding){FORMAT_PNG, COMPRESSION_FAST, 0}, &file, (Place){0});
-    return keep_buffer(&file, arena);
-}
-
-// A tar and a stream both hold their PNGs whole, between headers.
-static FileList pngs_within(Bytes reply, Arena *arena)
-{
-    static const char signature[] = "\x89PNG\r\n\x1a\n";
-    FileList stills = {0};
-    const uint8_t *at = reply.data, *end = at + reply.size;
-    while ((at = memmem(at, (size_t)(end - at), signature, strlen(signature))))
-        at += apng_split((Bytes){at, (size_t)(end - at)}, arena, &stills);
-    return stills;
-}
-
-static bool animate(FileList stills, Buffer *file, Place place)
-{
-    ApngWriter writer = {.frame_count = (int)stills.count, .fps = BASELINE_FPS};
-    Image first = {0}, frame;
-    bool fits = stills.count > 0 ||
-                place_fail(place, "only a sequence of PNGs can be compared; leave out output.format");
-    for (size_t i = 0; fits && i < stills.count; i++) {
-        Arena scratch = {0};
-        fits = image_decode(stills.items[i], IMAGE_AS_PASS, &scratch, &frame, place);
-        if (fits && i == 0)
-            first = frame;
-        fits = fits &&
-               (pictures_are_comparable(&first, &frame) ||
-                place_fail(place, "one PNG cannot hold all of these passes; give each a scene of its own"));
-        if (fits)
-            apng_append_frame(&writer, &frame, file);
-        arena_free(&scratch);
-    }
-    return fits;
-}
-
-bool reply_as_baseline(Bytes reply, Arena *arena, Bytes *png, Place place)
-{
-    FileKind kind = file_type_of(reply).kind;
-    *png = reply;
-    if (kind == FILE_PNG)
-        return true;
-    if (kind == FILE_JPEG || kind == FILE_WEBP) {
-        Image image;
-        if (!image_decode(reply, IMAGE_AS_STORED, arena, &image, place))
-            return false;
-        *png = as_png(image, arena);
-        return true;
-    }
-    Buffer file = {0};
-    bool fits = animate(pngs_within(reply, arena), &file, place);
-    *png = keep_buffer(&file, arena);
-    return fits;
-}
 
 static FileList frames_of(Bytes file, Arena *arena)
 {
@@ -165,12 +97,12 @@ static bool compare_frames(FileList expected, FileList actual, Standard standard
 static void keep_pictures(Pair *pair, int tolerance, TestResult *result)
 {
     if (pair->actual.pixels)
-        result->actual = as_png(picture_for_display(&pair->actual, &pair->arena), &result->arena);
+        result->actual = picture_as_png(picture_for_display(&pair->actual, &pair->arena), &result->arena);
     if (!pair->expected.pixels)
         return;
-    result->expected = as_png(picture_for_display(&pair->expected, &pair->arena), &result->arena);
+    result->expected = picture_as_png(picture_for_display(&pair->expected, &pair->arena), &result->arena);
     if (pictures_are_comparable(&pair->expected, &pair->actual))
-        result->difference = as_png(
+        result->difference = picture_as_png(
             picture_of_difference(&pair->expected, &pair->actual, tolerance, &pair->arena), &result->arena);
 }
 
@@ -200,6 +132,6 @@ void judge_keep_thumbnail(Bytes actual, TestResult *result)
     Image image;
     result->expected = result->difference = (Bytes){0};
     if (decode_frame(frames_of(actual, &scratch).items[0], "the render", &scratch, &image, result))
-        result->actual = as_png(picture_thumbnail(&image, &scratch), &result->arena);
+        result->actual = picture_as_png(picture_thumbnail(&image, &scratch), &result->arena);
     arena_free(&scratch);
 }

@@ -9,9 +9,6 @@ typedef struct {
     bool makes_pictures; // for the report
 } Standard;
 
-// What a render's reply looks like as a baseline: a PNG, animated if the reply has several frames.
-bool reply_as_baseline(Bytes reply, Arena *arena, Bytes *png, Place place);
-
 // Gives the result its verdict, summary and pictures. With no baseline, `expected.data` is NULL.
 // Returns whether every pixel is the same.
 bool judge(Bytes expected, Bytes actual, Standard standard, TestResult *result);

@@ -14,7 +14,8 @@ typedef enum {
 // Its texts are valid UTF-8 with no control characters.
 typedef struct {
     const char *name, *summary;
-    StringList notes; // a scene's errors and warnings
+    const char *variant; // of the baseline that failed: "", or what it has before ".png"
+    StringList notes;    // a scene's errors and warnings
     Verdict verdict;
     double seconds;
     // PNGs, made only for a report. A scene that passed has only `actual`, as a thumbnail.

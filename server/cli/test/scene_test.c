@@ -13,6 +13,10 @@
 #include "cli/inspection.h"
 #include "cli/output_file.h"
 #include "cli/render_scene.h"
+#include "cli/test/baseline.h"
+
+// Goes before the extension in the names of the files that hold Baselines.color_png.
+#define COLOR_VARIANT ".color"
 
 bool test_save_file(const char *path, Bytes content)
 {
@@ -59,7 +63,7 @@ static const char *text_member(const cJSON *object, const char *key, const char 
     return text ? text : otherwise;
 }
 
-// The reply is a problem document, unless a stream broke off.
+// The reply is a problem document.
 static bool fail_with_reply(Bytes reply, const JobReport *report, TestResult *result)
 {
     cJSON *problem = json_parse_unchecked(reply);
@@ -92,7 +96,8 @@ static bool run_job(Pool *pool, JobKind kind, Bytes scene, Arena *arena, Bytes *
 {
     Spool body = {.size = scene.size};
     buffer_append(&body.memory, scene.data, scene.size);
-    Task *task = task_create(&(JobOrder){.kind = kind, .films_as_apng = true, .body_size = scene.size}, body);
+    Task *task =
+        task_create(&(JobOrder){.kind = kind, .is_for_comparing = true, .body_size = scene.size}, body);
     if (!task)
         return fail(result, "it cannot be sent to a worker", strerror(errno));
     pool_submit(pool, task);
@@ -136,8 +141,8 @@ static bool shoot_model(const TestSetup *setup, const char *file, Arena *arena, 
     return is_read;
 }
 
-static bool render_as_baseline(const TestSetup *setup, const Subject *subject, Arena *arena, Bytes *png,
-                               TestResult *result)
+static bool render_as_baselines(const TestSetup *setup, const Subject *subject, Arena *arena,
+                                Baselines *actual, TestResult *result)
 {
     Bytes scene, reply;
     bool has_scene = subject->is_model ? shoot_model(setup, subject->file, arena, &scene, result)
@@ -147,16 +152,21 @@ static bool render_as_baseline(const TestSetup *setup, const Subject *subject, A
     if (!has_scene || !run_job(setup->pool, JOB_RENDER, scene, arena, &reply, result))
         return false;
     Problem problem = {0};
-    bool is_png = reply_as_baseline(reply, arena, png, (Place){.problem = &problem}) ||
-                  fail(result, "it cannot be compared", problem.errors.items[0].message);
+    bool has_pictures = baselines_of_reply(reply, arena, actual, (Place){.problem = &problem}) ||
+                        fail(result, "it cannot be compared", problem.errors.items[0].message);
     problem_free(&problem);
-    return is_png;
+    for (size_t i = 0; has_pictures && i < actual->left_out.count; i++)
+        add_note(result, "not compared", actual->left_out.items[i]);
+    return has_pictures;
 }
 
-static void check_baseline(const TestSetup *setup, const char *name, Bytes actual, Arena *arena,
-                           TestResult *result)
+static Path baseline_path(const TestSetup *setup, const char *name, const char *variant)
 {
-    Path path = path_printf("%s/%s" BASELINE_SUFFIX, setup->folder, name);
+    return path_printf("%s/%s.expected%s.png", setup->folder, name, variant);
+}
+
+static void check_baseline(const TestSetup *setup, Path path, Bytes actual, Arena *arena, TestResult *result)
+{
     Bytes expected = {0};
     if (!load_file(path.text, arena, &expected) && errno != ENOENT) {
         fail(result, "the baseline cannot be read", strerror(errno));
@@ -172,29 +182,57 @@ static void check_baseline(const TestSetup *setup, const char *name, Bytes actua
         fail(result, "the baseline cannot be written", strerror(errno));
 }
 
-// A failed scene's picture goes beside the report too, ready to become its baseline.
-static void add_to_report(const char *folder, const char *name, Bytes actual, TestResult *result)
+// The scene has the worse of its two verdicts. The colour's baseline may be absent, as 0.1.0 saved none.
+static void check_color_baseline(const TestSetup *setup, Path path, Bytes actual, Arena *arena,
+                                 TestResult *result)
 {
-    Path path = path_printf("%s/%s.actual.png", folder, name);
-    if (!verdict_fails(result->verdict))
-        judge_keep_thumbnail(actual, result);
+    if (!setup->update && access(path.text, F_OK) != 0 && errno == ENOENT) {
+        add_note(result, "not compared", "the color pass, which has no baseline; --update saves one");
+        return;
+    }
+    Verdict other_verdict = result->verdict;
+    const char *other_summary = result->summary;
+    check_baseline(setup, path, actual, arena, result);
+    result->summary = arena_printf(&result->arena, "color: %s; the rest: %s", result->summary, other_summary);
+    result->verdict = MAX(result->verdict, other_verdict);
+    result->variant = COLOR_VARIANT;
+}
+
+// A failed scene's pictures go beside the report too, ready to become its baselines.
+static void save_actual(const char *folder, const char *name, const char *variant, Bytes actual,
+                        TestResult *result)
+{
+    Path path = path_printf("%s/%s.actual%s.png", folder, name, variant);
     if (!verdict_fails(result->verdict) || !actual.data)
         unlink(path.text);
     else if (!test_save_file(path.text, actual))
         add_note(result, path.text, strerror(errno));
 }
 
+static void add_to_report(const char *folder, const char *name, const Baselines *actual, TestResult *result)
+{
+    if (!verdict_fails(result->verdict))
+        judge_keep_thumbnail(actual->color_png.data ? actual->color_png : actual->png, result);
+    save_actual(folder, name, "", actual->png, result);
+    save_actual(folder, name, COLOR_VARIANT, actual->color_png, result);
+}
+
 void test_scene(const TestSetup *setup, const Subject *subject, TestResult *result)
 {
     double start_ms = clock_ms();
+    const char *name = subject->name;
     Arena scratch = {0};
-    Bytes actual;
-    if (render_as_baseline(setup, subject, &scratch, &actual, result))
-        check_baseline(setup, subject->name, actual, &scratch, result);
+    Baselines actual;
+    result->variant = "";
+    if (render_as_baselines(setup, subject, &scratch, &actual, result))
+        check_baseline(setup, baseline_path(setup, name, ""), actual.png, &scratch, result);
     else
-        actual = (Bytes){0};
+        actual = (Baselines){0};
+    if (actual.color_png.data && !verdict_fails(result->verdict))
+        check_color_baseline(setup, baseline_path(setup, name, COLOR_VARIANT), actual.color_png, &scratch,
+                             result);
     if (setup->report_folder)
-        add_to_report(setup->report_folder, subject->name, actual, result);
+        add_to_report(setup->report_folder, name, &actual, result);
     arena_free(&scratch);
     result->seconds = (clock_ms() - start_ms) / 1000;
 }
