@@ -72,7 +72,8 @@ def test_a_line_of_one_pixel_in_a_large_obstacle_image_blocks(render):
 
 def test_an_images_warning_comes_with_every_request(start_server):
     server, film = start_server("--workers", 1), io.BytesIO()
-    Image.new("RGB", (4, 4)).save(film, "WEBP", save_all=True, append_images=[Image.new("RGB", (4, 4), "red")])
+    first, second = (Image.new("RGB", (4, 4), color) for color in ["black", "red"])
+    first.save(film, "WEBP", save_all=True, append_images=[second])
     for name, radius in [("a.webp", 1), ("a.webp", 1), ("a.webp", 2), ("a.webp", 2), ("b.webp", 2)]:
         effect = fog(obstacle_image=name, viewers=[{"position": [0, 0], "radius": radius}])
         reply = server.post("/v1/render", ground_scene(effect), {name: film.getvalue()})

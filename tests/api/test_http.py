@@ -247,7 +247,7 @@ def test_a_files_words_stay_inside_their_warning(server):
 def test_warnings_that_are_left_out_are_counted(server, blitd, tmp_path, count, counted):
     cube = "".join(f"NOTE {number}\n" for number in range(count)) + "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"
     scene = {"output": {"width": 4, "height": 4}, "sequence": {"frames": 2}, "background": {"color": "red"},
-             "effects": [{"type": "lut", "lut": "a.cube"}]}
+             "effects": [{"type": "lut", "file": "a.cube"}]}
     (tmp_path / "a.cube").write_text(cube)
     (tmp_path / "a.json").write_text(json.dumps(scene))
     reply = server.post("/v1/render", scene, {"a.cube": cube.encode()})
