@@ -23,6 +23,10 @@ RUN apt-get update \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin blitd \
     && install -d -m 1777 /data
 
+# Each container gets a copy of these shaders that its user can add to.
+ENV XDG_CACHE_HOME=/var/cache
+RUN blitd warm --device software && chmod -R a+rwX /var/cache/blitd
+
 ENV BLITD_HOST=0.0.0.0 BLITD_DATA=/data NVIDIA_DRIVER_CAPABILITIES=graphics,utility
 # GKE uses no toolkit: it mounts the driver here, and leaves it to the image to look.
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64

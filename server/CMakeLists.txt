@@ -1,6 +1,7 @@
 include(embed.cmake)
 embed_folder(shaders ${PROJECT_SOURCE_DIR}/shaders *.glsl *.vert *.frag)
 embed_file(http/openapi.json ${CMAKE_CURRENT_SOURCE_DIR}/http/openapi.json)
+embed_file(cli/warm_model.json ${CMAKE_CURRENT_SOURCE_DIR}/cli/warm_model.json)
 embed_folder(test ${CMAKE_CURRENT_SOURCE_DIR}/cli/test *.css *.js)
 include(preview/embed.cmake)
 write_embedded_files(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.c)

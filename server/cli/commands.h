@@ -6,6 +6,7 @@ int command_render(int argc, char **argv);
 int command_inspect(int argc, char **argv);
 int command_test(int argc, char **argv);
 int command_info(int argc, char **argv);
+int command_warm(int argc, char **argv);
 int command_health(int argc, char **argv);
 int command_worker(int argc, char **argv);
 int command_reference(int argc, char **argv);

@@ -16,6 +16,7 @@ static const struct {
     {"inspect", command_inspect, "list a model's nodes, materials, animations and bounds"},
     {"test", command_test, "compare a folder of scenes with their baselines"},
     {"info", command_info, "show the devices, the renderer, and what is missing"},
+    {"warm", command_warm, "compile the usual shaders ahead of the first picture"},
     {"reference", command_reference, "print the keys of scenes and effects, or the JSON Schema"},
     {"health", command_health, "ask a running server whether it is ready"},
     {"worker", command_worker, NULL},

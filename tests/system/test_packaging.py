@@ -138,6 +138,14 @@ def test_the_image_serves_on_a_read_only_root_and_is_healthy(buildah, tmp_path):
 
 
 @needs_root
+def test_any_user_of_the_image_finds_its_shaders(buildah):
+    run = [*buildah, "run", "--isolation", "chroot", "--user", "4321:4321", "container", "--"]
+    assert b"Shader cache:    /var/cache/blitd\n" in output_of(*run, "blitd", "info")
+    assert output_of(*run, "find", "/var/cache/blitd", "-type", "f", "-writable", "-size", "+0")
+    assert not output_of(*run, "find", "/var/cache/blitd", "!", "-writable")
+
+
+@needs_root
 def test_the_image_tests_a_mounted_folder_as_any_user(buildah, tmp_path):
     (tmp_path / "ball.json").write_text(GREEN)
     os.chown(tmp_path, 4321, 4321)
