@@ -46,7 +46,7 @@ static void write_variant(const cJSON *model, Variant variant, Buffer *json)
     cJSON_Delete(copy);
 }
 
-// As `blitd render` shoots a model, and then without the floor.
+// As `blitd render` shoots a model, and then on white with no floor.
 static bool shoot(Engine *engine, AssetSources sources, Problem *problem)
 {
     SceneFlags flags = {.width = PICTURE_SIDE, .time = NAN};
@@ -56,6 +56,7 @@ static bool shoot(Engine *engine, AssetSources sources, Problem *problem)
     JobSink sink = inspection_sink(&pictures);
     bool is_drawn = job_run(engine, &request, &sink, &(JobStats){0}, problem);
     cJSON_DeleteItemFromArray(member(scene, "objects"), 1);
+    cJSON_AddStringToObject(cJSON_AddObjectToObject(scene, "background"), "color", "white");
     is_drawn = is_drawn && job_run(engine, &request, &sink, &(JobStats){0}, problem);
     buffer_free(&pictures);
     cJSON_Delete(scene);

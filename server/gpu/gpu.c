@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <EGL/egl.h>
-#include <GLES2/gl2ext.h>
 
 #include "gpu/device.h"
 #include "gpu/program.h"
@@ -25,6 +24,8 @@ Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
     glGetIntegerv(GL_MAX_TEXTURE_IMAGE_UNITS, &gpu->max_texture_units);
     if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_KHR_robustness"))
         gpu->reset_status = (void *)eglGetProcAddress("glGetGraphicsResetStatusKHR");
+    if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_clear_texture"))
+        gpu->clear_texels = (void *)eglGetProcAddress("glClearTexSubImageEXT");
     PFNGLCLIPCONTROLEXTPROC clip_control = (void *)eglGetProcAddress("glClipControlEXT");
     clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     glGenVertexArrays(1, &gpu->vertex_array);

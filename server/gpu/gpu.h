@@ -5,6 +5,8 @@
 #pragma once
 
 #include <GLES3/gl31.h>
+// It needs the types of the one above.
+#include <GLES2/gl2ext.h>
 
 #include "base/buffer.h"
 #include "base/cache.h"
@@ -21,9 +23,10 @@ typedef struct Gpu {
     bool is_software;
     int max_texture_size, max_texture_units;
 
-    Problem faults;               // since the last gpu_check()
-    GLenum (*reset_status)(void); // NULL if the driver cannot tell
-    bool is_spoiled;              // a call has failed in this frame, so nothing that it made may be kept
+    Problem faults;                            // since the last gpu_check()
+    GLenum (*reset_status)(void);              // NULL if the driver cannot tell
+    PFNGLCLEARTEXSUBIMAGEEXTPROC clear_texels; // NULL if the driver lacks it
+    bool is_spoiled; // a call has failed in this frame, so nothing that it made may be kept
 
     Cache programs;
     struct PooledTarget *targets;

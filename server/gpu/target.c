@@ -80,7 +80,7 @@ static Target create_target(Gpu *gpu, TargetShape shape)
 {
     GLint bound;
     glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
-    Target target = {.shape = shape, .is_new = true};
+    Target target = {.shape = shape};
     glGenFramebuffers(1, &target.framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer);
     target.color = attach_texture(gpu, shape, shape.color, GL_COLOR_ATTACHMENT0, shape.levels);
@@ -256,6 +256,27 @@ void target_fill_stencil(int value, int mask)
     glClearBufferiv(GL_STENCIL, 0, &value);
 }
 
+// llvmpipe draws a clear with a scissor as a quad, at several times the cost. Clearing texels is cheap, and
+// wakes none of its threads. Only for most of a multisampled target do those pay.
+void target_zero(const Gpu *gpu, const Target *target, PixelRect rect)
+{
+    TargetShape shape = target->shape;
+    target_bind(target);
+    if (!gpu->clear_texels ||
+        (shape.samples > 1 && pixel_rect_area(rect) > 0.6 * shape.width * shape.height)) {
+        target_clear_depth(0);
+        target_clear_color(target, 0, (vec4s){0});
+        return;
+    }
+    bool is_integer = format_is_integer(shape.color), has_stencil = shape.depth == GL_DEPTH32F_STENCIL8;
+    gpu->clear_texels(target->color, 0, rect.x, rect.y, 0, rect.width, rect.height, 1,
+                      is_integer ? GL_RED_INTEGER : GL_RED, is_integer ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
+    if (target->depth)
+        gpu->clear_texels(target->depth, 0, rect.x, rect.y, 0, rect.width, rect.height, 1,
+                          has_stencil ? GL_DEPTH_STENCIL : GL_DEPTH_COMPONENT,
+                          has_stencil ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_FLOAT, NULL);
+}
+
 void target_copy(const Target *from, const Target *to)
 {
     int width = to->shape.width, height = to->shape.height;
@@ -289,7 +310,7 @@ void targets_end_frame(Gpu *gpu)
 {
     renew_joint_framebuffer(gpu);
     for (PooledTarget *pooled = gpu->targets; pooled; pooled = pooled->next)
-        pooled->in_use = pooled->target.is_new = false;
+        pooled->in_use = false;
     trim_idle(gpu, gpu->target_round++, IDLE_BYTES);
 }
 

@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     TargetShape shape;
     GLuint framebuffer, color, depth;
-    bool is_new; // it was made in this frame
 } Target;
 
 // It holds whatever an earlier request left in it: write every pixel that you will read.
@@ -39,6 +38,9 @@ void target_scissor(const PixelRect *rect); // NULL: all of it again
 void target_clear_color(const Target *target, int location, vec4s color);
 void target_clear_depth(float depth); // and the stencil to 0
 void target_fill_stencil(int value, int mask);
+
+// Sets a rectangle of it, or more, to 0 in colour, depth and stencil. The target is bound afterwards.
+void target_zero(const Gpu *gpu, const Target *target, PixelRect rect);
 
 // Copies the colour, as the mean of its samples, to the first level of another of the same size and format.
 void target_copy(const Target *from, const Target *to);

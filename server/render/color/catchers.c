@@ -152,7 +152,6 @@ void catchers_draw(const Painter *painter, const Tile *tile, ItemRange range)
     if (tile->caught) { // they are the last items, so their depth matters nowhere
         PixelRect reach = view_screen_rect(&tile->view, painter->catchers_reach);
         target_bind_together(painter->stage->gpu, &tile->caught, 1, tile->targets[0]);
-        target_clear_color(tile->caught, 0, (vec4s){0});
         target_scissor(&reach);
     }
     run_rounds(painter, tile, range, NULL);

@@ -62,18 +62,6 @@ static void release_tile(const Tiling *tiling)
     target_release(tiling->caught);
 }
 
-// A clear with a scissor is drawn as a quad, which costs half as much again for each pixel. It has
-// programs to compile too, which a first picture should not wait for.
-static void clear_tile(const Target *target, PixelRect used)
-{
-    bool is_partial = !target->is_new && pixel_rect_area(used) < 0.6 * pixel_rect_area(rect_of(target));
-    target_scissor(is_partial ? &used : NULL);
-    target_clear_depth(0);
-    if (target->shape.color == FORMAT_PACKED)
-        target_clear_color(target, 0, (vec4s){0});
-    target_scissor(NULL);
-}
-
 // Only the target's pixels in `used` come out right.
 static void draw_tile(const Tiling *tiling, PixelRect used, vec2s corner, vec2s scale, bool is_whole)
 {
@@ -91,8 +79,15 @@ static void draw_tile(const Tiling *tiling, PixelRect used, vec2s corner, vec2s 
     view_add_uniforms(canvas, &tile.uniforms);
     uniform_vec3(&tile.uniforms, "u_eye", tiling->stage->world->view.position); // also in a mirror
     uniform_vec4(&tile.uniforms, "u_to_canvas", tile.to_canvas);
-    target_bind_together(tiling->stage->gpu, tiling->targets, tiling->count, tile.targets[0]);
-    clear_tile(tile.targets[0], used);
+    Gpu *gpu = tiling->stage->gpu;
+    if (tile.caught)
+        target_zero(gpu, tile.caught, used);
+    if (tiling->picture->unpacking) {
+        target_zero(gpu, tile.targets[0], used);
+    } else {
+        target_bind_together(gpu, tiling->targets, tiling->count, tile.targets[0]);
+        target_clear_depth(0);
+    }
     tiling->picture->draw(&tile, tiling->picture->data);
 }
 
@@ -143,7 +138,7 @@ static PixelRect fill_around_items(const Tiling *tiling, const Target *whole)
         draw_rects(tiling->stage->gpu, unpacking->programs[HOLDS_NOTHING], unpacking->uniforms,
                    (PixelRectList){sides, COUNT_OF(sides)});
     else
-        target_clear_color(whole, 0, (vec4s){0});
+        target_zero(tiling->stage->gpu, whole, rect_of(whole));
     return unpacking->covered;
 }
 

@@ -17,8 +17,8 @@ typedef struct {
     View view;
     vec4s to_canvas; // the canvas's pixel is gl_FragCoord.xy * xy + zw
     Target *targets[MOST_ATTACHMENTS];
-    Target *caught;    // if it is packed and has catchers: R16F, for their shadows' alpha; not bound or clear
-    bool is_whole;     // it holds all of the canvas, at whatever scale
+    Target *caught; // if it is packed and has catchers: R16F, for their shadows' alpha; clear, but not bound
+    bool is_whole;  // it holds all of the canvas, at whatever scale
     Uniforms uniforms; // those of shaders/surface/canvas.glsl
 } Tile;
 
