@@ -15,7 +15,8 @@ static const char description[] =
     "of glTF's core maps, under an environment, with or without a shadow. The cache serves\n"
     "machines with the same driver, kind of processor and number of cores.";
 
-enum { PICTURE_SIDE = 96 };
+// At this size the shadow's map has no side that is a power of two, as is usual. That would be other code.
+enum { PICTURE_SIDE = 300 };
 
 // The model's buffer. Its one triangle is listed so often that it is shaded as a real mesh is.
 typedef struct {
@@ -46,9 +47,13 @@ static void write_variant(const cJSON *model, Variant variant, Buffer *json)
     cJSON_Delete(copy);
 }
 
-// As `blitd render` shoots a model, and then on white with no floor.
-static bool shoot(Engine *engine, AssetSources sources, Problem *problem)
+// As `blitd render` shoots a model, and then on white with no floor. Each variant gets a new engine, because
+// Mesa 22 stores a program's second machine code under a key that no first use would ask for.
+static int shoot(const EngineOptions *options, AssetSources sources, Problem *problem)
 {
+    Engine *engine = engine_start(options, problem);
+    if (!engine)
+        return EXIT_NO_RENDERER;
     SceneFlags flags = {.width = PICTURE_SIDE, .time = NAN};
     cJSON *scene = scene_around_model("model", (Bytes){0}, &flags);
     JobRequest request = {.kind = JOB_RENDER, .scene = scene, .sources = sources};
@@ -60,10 +65,11 @@ static bool shoot(Engine *engine, AssetSources sources, Problem *problem)
     is_drawn = is_drawn && job_run(engine, &request, &sink, &(JobStats){0}, problem);
     buffer_free(&pictures);
     cJSON_Delete(scene);
-    return is_drawn;
+    engine_stop(engine);
+    return is_drawn ? EXIT_OK : EXIT_FAILED;
 }
 
-static bool shoot_variants(Engine *engine, Problem *problem)
+static int shoot_variants(const EngineOptions *options, Problem *problem)
 {
     Triangle triangle = {.positions = {0, 0, 1, 1, 0, 1, 0, 1, 0},
                          .normals = {0, 0, 1, 0, 0, 1, 0, 0, 1},
@@ -73,22 +79,22 @@ static bool shoot_variants(Engine *engine, Problem *problem)
         triangle.indices[i] = i % 3;
     Buffer map = {0}, json = {0};
     Image black = {.width = 2, .height = 2, .pixels = (uint8_t[2 * 2 * 4]){0}};
-    bool is_drawn = image_encode(&black, (Encoding){.format = FORMAT_PNG}, &map, (Place){.problem = problem});
+    image_encode(&black, (Encoding){.format = FORMAT_PNG}, &map, (Place){.problem = problem});
 
     cJSON *model = allocated(cJSON_Parse(embedded_find("cli/warm_model.json")->start));
-    int samplers = cJSON_GetArraySize(member(model, "samplers"));
-    for (int i = 0; is_drawn && i < cJSON_GetArraySize(member(model, "materials")) * samplers * 2; i++) {
+    int samplers = cJSON_GetArraySize(member(model, "samplers")), result = EXIT_OK;
+    for (int i = 0; result == EXIT_OK && i < cJSON_GetArraySize(member(model, "materials")) * samplers * 2; i++) {
         buffer_clear(&json);
         write_variant(model, (Variant){i / 2 / samplers, i / 2 % samplers, i % 2}, &json);
         const RequestPart parts[] = {{"model", "", buffer_bytes(&json)},
                                      {"geometry", "", {(const uint8_t *)&triangle, sizeof triangle}},
                                      {"map", "", buffer_bytes(&map)}};
-        is_drawn = shoot(engine, (AssetSources){.parts = parts, .part_count = COUNT_OF(parts)}, problem);
+        result = shoot(options, (AssetSources){.parts = parts, .part_count = COUNT_OF(parts)}, problem);
     }
     cJSON_Delete(model);
     buffer_free(&json);
     buffer_free(&map);
-    return is_drawn;
+    return result;
 }
 
 int command_warm(int argc, char **argv)
@@ -101,10 +107,7 @@ int command_warm(int argc, char **argv)
     options_parse(&usage, argc, argv);
 
     Problem problem = {0};
-    Engine *engine = engine_start(&engine_options, &problem);
-    int result = !engine ? EXIT_NO_RENDERER : shoot_variants(engine, &problem) ? EXIT_OK : EXIT_FAILED;
-    if (engine)
-        engine_stop(engine);
+    int result = shoot_variants(&engine_options, &problem);
     print_problem("blitd warm", &problem);
     problem_free(&problem);
     return result;

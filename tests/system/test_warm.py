@@ -17,7 +17,8 @@ def bowl(has_tangents, sampler, maps):
     if has_tangents:
         attributes["TANGENT"] = np.tile([1.0, 0, 0, 1], (400, 1))
     model = Gltf()
-    color, finish, normal = (model.texture(blocks(seed, shape=(32, 64)), **sampler) for seed in (1, 2, 3))
+    color, finish, normal = (model.texture(blocks(seed, shape=(32, 64))) for seed in (1, 2, 3))
+    model.json["samplers"] = [sampler] * 3
     material = model.add("materials", doubleSided=True, normalTexture=normal, **{key: finish for key in maps},
                          pbrMetallicRoughness={"baseColorTexture": color, "metallicRoughnessTexture": finish})
     model.root(mesh=model.mesh(attributes, (corners + [0, 20, 1, 1, 20, 21]).ravel(), material=material))
@@ -30,7 +31,7 @@ def test_a_usual_product_shot_adds_no_large_program_to_a_warmed_cache(blitd, tmp
         subprocess.run([blitd, *arguments, "--device", "software"], check=True, cwd=tmp_path,
                        env={**os.environ, "MESA_SHADER_CACHE_DIR": str(cache),
                             "MESA_DISK_CACHE_MULTI_FILE": "1"})
-        return sum(file.stat().st_size > 6000 for file in cache.rglob("*/??/*"))
+        return sum(file.stat().st_size > 4000 for file in cache.rglob("*/??/*"))
 
     warmed = large_entries_after("warm")
     (tmp_path / "a.glb").write_bytes(bowl(True, {}, ["occlusionTexture"]))
