@@ -55,6 +55,8 @@ void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t
     // llvmpipe queues hundreds of bytes a triangle, as fast as it can. A large mesh goes in batches, each of
     // which waits until the one before the last is drawn.
     enum { BATCH = 3 * 2 * 50000 };
+    if (!count)
+        return;
     size_t start = mesh_buffer_bind(gpu, mesh, first), total = mesh->mesh->index_count;
     size_t batch = gpu->is_software && count == 1 ? BATCH : total;
     GLsync earlier = NULL;
@@ -70,6 +72,14 @@ void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t
         }
         earlier = latest;
     }
+}
+
+void draw_instance_by(const Gpu *gpu, const MeshBuffer *mesh, size_t instance, const uint32_t *indices,
+                      size_t count)
+{
+    mesh_buffer_bind(gpu, mesh, instance);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT, indices, 1);
 }
 
 GLuint draw_probe_start(void)

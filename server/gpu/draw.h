@@ -21,6 +21,10 @@ void draw_points(Gpu *gpu, const Program *program, const Uniforms *uniforms, int
 // Draws `count` instances from `first` on, with the program and the pipeline that were last applied.
 void draw_instances(const Gpu *gpu, const MeshBuffer *mesh, size_t first, size_t count);
 
+// One instance, with triangles of the mesh's vertices other than its own.
+void draw_instance_by(const Gpu *gpu, const MeshBuffer *mesh, size_t instance, const uint32_t *indices,
+                      size_t count);
+
 // Whether the draws between these two calls have written anything. The second waits for them.
 GLuint draw_probe_start(void);
 bool draw_probe_finish(GLuint probe);

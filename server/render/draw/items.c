@@ -193,6 +193,25 @@ static void change_state(Drawing *drawing, const Item *item, int variant)
     change_pipeline(drawing, draw.pipeline);
 }
 
+// Items with no shortcut still share their draws.
+static void draw_instances_of_pass(Drawing *drawing, size_t first, size_t count)
+{
+    const ItemPass *pass = drawing->pass;
+    const Stage *stage = pass->stage;
+    size_t waiting = first;
+    for (size_t i = first; pass->shortcut && i < first + count; i++) {
+        Arena scratch = {0};
+        IndexList indices = pass->shortcut(pass, &stage->world->items.items[i], &scratch);
+        if (indices.count) {
+            draw_instances(stage->gpu, stage->meshes[i], waiting, i - waiting);
+            draw_instance_by(stage->gpu, stage->meshes[i], i, indices.items, indices.count);
+            waiting = i + 1;
+        }
+        arena_free(&scratch);
+    }
+    draw_instances(stage->gpu, stage->meshes[first], waiting, first + count - waiting);
+}
+
 // A blended item that shows both sides has its back drawn first, and is finished before the next begins.
 static void draw_run(Drawing *drawing, size_t first, size_t count)
 {
@@ -200,7 +219,7 @@ static void draw_run(Drawing *drawing, size_t first, size_t count)
     Pipeline pipeline = drawing->pipeline;
     if (pipeline.culled || !stage->world->items.items[first].material->is_blended ||
         drawing->pass->is_shadow_map) {
-        draw_instances(stage->gpu, stage->meshes[first], first, count);
+        draw_instances_of_pass(drawing, first, count);
         return;
     }
     for (size_t half = 0; half < 2 * count; half++) {

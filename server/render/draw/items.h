@@ -21,10 +21,12 @@ struct ItemPass {
     const Uniforms *uniforms[3]; // for all of its draws; any may be NULL
     bool is_multisampled;
     bool is_shadow_map; // depth runs from 0 at `near`, and only solid shapes lose their back faces
-    const void *data;   // for the two functions
+    const void *data;   // for the functions
     // 0 leaves the item out. Only items with the same answer are drawn together. NULL answers 1 for all.
     int (*variant)(const ItemPass *pass, const Item *item);
     void (*choose)(const ItemPass *pass, const Item *item, int variant, ItemDraw *draw);
+    // Fewer triangles of an item's vertices that serve this pass as well as its own, or none. It may be NULL.
+    IndexList (*shortcut)(const ItemPass *pass, const Item *item, Arena *arena);
 };
 
 // Items by their index, from `first` up to `end`.

@@ -2,6 +2,8 @@
 
 #include <cglm/struct.h>
 
+#include "render/shadow/sphere_outline.h"
+
 #define SOLID_PUSH_PIXELS 2.5f
 #define VAST_SHEET 500 // in distances from the eye to what it looks at
 
@@ -101,7 +103,11 @@ Casters casters_find(const World *world, const Light *light, const mat4s *axes)
     for (const Item *item = items.items; item < end; item++)
         if (item->casts_shadow && cannot_shade_itself(item, &world->view))
             keep_if_among_largest(item, floors);
-    Casters casters = {.bounds = BOUNDS_EMPTY, .top = -FLT_MAX};
+    // A soft shadow's filter looks into a sphere that is sunk in its floor.
+    bool is_sharp_sun = light->type == LIGHT_DIRECTIONAL && !light->has_size && light->shadow_softness == 0;
+    Casters casters = {.bounds = BOUNDS_EMPTY,
+                       .top = -FLT_MAX,
+                       .needs_only_outlines = is_sharp_sun && !may_see_into_spheres(world)};
     for (const Item *item = items.items; item < end; item++)
         if (item->casts_shadow && !is_among(item, floors))
             casters.bounds = bounds_union(casters.bounds, bounds_along(item, axes));
@@ -151,14 +157,21 @@ static void choose_caster(const ItemPass *pass, const Item *item, int variant, I
                   SOLID_PUSH_PIXELS * view_pixel_size(eye, glms_vec3_distance(eye->position, eye->target)));
 }
 
+static IndexList outline_of_caster(const ItemPass *pass, const Item *item, Arena *arena)
+{
+    return sphere_outline(pass->stage->world, item, pass->view, arena);
+}
+
 void casters_draw(const Stage *stage, const View *view, const Casters *casters)
 {
+    bool takes_outlines = casters && casters->needs_only_outlines && stage->gpu->is_software;
     ItemPass pass = {.stage = stage,
                      .view = view,
                      .is_shadow_map = true,
                      .data = casters,
                      .variant = variant_of_caster,
-                     .choose = choose_caster};
+                     .choose = choose_caster,
+                     .shortcut = takes_outlines ? outline_of_caster : NULL};
     items_draw(&pass, all_items(stage));
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     Bounds bounds; // along the given axes, of the casters' parts that can shade something in view
     float top;     // the greatest y of those casters
     const Item *idle[MOST_FLOORS]; // casters that shade nothing in view, or NULL
+    bool needs_only_outlines;      // of spheres: see sphere_outline.h
 } Casters;
 
 // A floor casts like anything else, but usually onto nothing. Leaving it out lets the map fit the objects

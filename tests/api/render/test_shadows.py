@@ -4,7 +4,8 @@ import pytest
 
 from support import rays
 from support.effects import LUMINANCE, WIDTH, X
-from support.pictures import png_uri
+from support.mixtures import Dice
+from support.pictures import difference, png_uri
 from support.surfaces import (BLACK, NOTHING, OVERHEAD_SUN, WHITE, assert_pixels, catcher, from_above, grey,
                               linear,
                               matte, unseen_caster, view)
@@ -247,3 +248,27 @@ def test_no_dark_line_shows_in_a_lit_corner(render, light):
     shadowed, clear = (render(view(walls, (3, 2, 4), SIZE, lights=[{**light, "cast_shadow": casts}]))
                        for casts in (True, False))
     assert_pixels(shadowed, clear, 8)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_a_spheres_outline_casts_as_the_sphere_does(render, seed):
+    """On llvmpipe a sun's map holds only the outline, unless something could show from inside a sphere."""
+    dice = Dice(seed, 5)
+
+    def ball():
+        size = dice.between(0.5, 2.5)
+        material = dice.pick(*[{}] * 4, {"dissolve": {"amount": 0.4}}, {"opacity": 0.6}, {"roughness": 0.2})
+        return {"shape": "sphere", "position": dice.between([-2, -0.3, -2], [2, 1.5, 2]),
+                "rotation": dice.between([-90] * 3, [90] * 3), "material": material,
+                "scale": [size * dice.pick(1, -1), size, size * dice.pick(1, 1, 0.3)]}
+
+    objects = [matte("plane", scale=20), matte("box", scale=0.7), *(ball() for _ in range(dice.pick(1, 7)))]
+    sun = {"type": "directional", "direction": dice.between([-1, -1, -1], [1, -0.1, 1])}
+    scene = view(objects, dice.between([-3, 1, 2], [3, 4, 5]), (640, 480), {"near": 0.1, "far": 100},
+                 lights=[sun, {"type": "ambient", "intensity": 0.1}])
+
+    def with_unseen(**material):
+        unseen = {"shape": "box", "position": [0, -1e3, 0], "cast_shadow": False, "material": material}
+        return render({**scene, "objects": [*objects, unseen]})
+
+    assert (difference(with_unseen(), with_unseen(depth_test=False)) > 2).mean() < 0.0005
