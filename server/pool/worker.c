@@ -193,7 +193,21 @@ static Engine *start_engine(const WorkerSetup *setup)
     return engine;
 }
 
-enum { REST_AFTER_MS = 1000 };
+enum { LEAST_PATIENCE_MS = 1000, MOST_PATIENCE_MS = 10000 };
+
+// Memory that a rest gives back costs the next frame a fifth more, to fault it in again. So a worker that is
+// asked every few seconds waits for twice its recent pauses.
+static void wait_or_rest(Engine *engine, double *patience_ms)
+{
+    struct pollfd front = {.fd = WORKER_SOCKET, .events = POLLIN};
+    double start = clock_ms();
+    if (poll(&front, 1, (int)*patience_ms) == 0) {
+        engine_rest(engine);
+        poll(&front, 1, -1);
+    }
+    double enough = 2 * (clock_ms() - start);
+    *patience_ms = MAX(MAX(0.75 * *patience_ms, LEAST_PATIENCE_MS), enough < MOST_PATIENCE_MS ? enough : 0);
+}
 
 bool worker_run(void)
 {
@@ -209,9 +223,9 @@ bool worker_run(void)
     Engine *engine = start_engine(&setup);
     if (!engine)
         return false;
+    double patience_ms = LEAST_PATIENCE_MS;
     while (serve_message(engine, &setup) && !crash_guard_has_tripped())
-        if (poll(&(struct pollfd){.fd = WORKER_SOCKET, .events = POLLIN}, 1, REST_AFTER_MS) == 0)
-            engine_rest(engine);
+        wait_or_rest(engine, &patience_ms);
     engine_stop(engine);
     return true;
 }

@@ -47,10 +47,22 @@ bool plans_make(const Stage *stage, Plans *plans)
     return plans->chain && plans->color;
 }
 
+static ProductSet color_reads(const Plans *plans)
+{
+    const World *world = plans->stage->world;
+    return (color_defers(plans->color) ? PRODUCT(DEFERRED_TRIANGLES) : 0) |
+           (has_shadow_maps(world) ? PRODUCT(SHADOW_MAPS) : 0) |
+           (has_contact_shadows(world) ? PRODUCT(CONTACT_SHADOWS) : 0) |
+           (chain_ambient_effects(plans->chain) ? PRODUCT(AMBIENT_SHARE) : 0) |
+           (plans->traced ? PRODUCT(TRACED_LIGHT) : 0) |
+           (color_reads_depth(plans->color) ? PRODUCT(EFFECT_DEPTH) : 0);
+}
+
 static void list_triangles(const Plans *plans, ProductSet wanted, const Made *read, Made *written)
 {
     (void)wanted, (void)read;
-    TriangleListing listing = color_list_triangles(plans->color);
+    bool has_time = color_reads(plans) != PRODUCT(DEFERRED_TRIANGLES); // other passes come first
+    TriangleListing listing = color_list_triangles(plans->color, has_time);
     written[DEFERRED_TRIANGLES].data = arena_copy(plans->stage->context->arena, &listing, sizeof listing);
 }
 
@@ -127,17 +139,6 @@ static void dim_ambient(const Plans *plans, ProductSet wanted, const Made *read,
     Uniforms uniforms = stage_uniforms(plans->stage);
     written[AMBIENT_SHARE].target = ambient_draw(chain_ambient_effects(plans->chain), &uniforms);
     written[AMBIENT_SHARE].data = arena_copy(uniforms.arena, &uniforms, sizeof uniforms);
-}
-
-static ProductSet color_reads(const Plans *plans)
-{
-    const World *world = plans->stage->world;
-    return (color_defers(plans->color) ? PRODUCT(DEFERRED_TRIANGLES) : 0) |
-           (has_shadow_maps(world) ? PRODUCT(SHADOW_MAPS) : 0) |
-           (has_contact_shadows(world) ? PRODUCT(CONTACT_SHADOWS) : 0) |
-           (chain_ambient_effects(plans->chain) ? PRODUCT(AMBIENT_SHARE) : 0) |
-           (plans->traced ? PRODUCT(TRACED_LIGHT) : 0) |
-           (color_reads_depth(plans->color) ? PRODUCT(EFFECT_DEPTH) : 0);
 }
 
 static void want_color(const Plans *plans, ProductSet wanted, WantedPrograms *programs)

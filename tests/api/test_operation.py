@@ -383,24 +383,31 @@ def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):
     assert server.post("/v1/render", scene).body == small
 
 
+def targets_made_for(server, side):
+    before = server.metrics()["blitd_targets_created_total"]
+    server.render({"output": {"width": side, "height": side}, "objects": [{"shape": "box"}]})
+    return server.metrics()["blitd_targets_created_total"] - before
+
+
 def test_a_resting_worker_keeps_its_last_frames_targets_and_frees_older_ones(start_server):
     server = start_server()
-    large, small = ({"output": {"width": side, "height": side}, "objects": [{"shape": "box"}]}
-                    for side in (1200, 800))
-
-    def targets_made_for(scene):
-        before = server.metrics()["blitd_targets_created_total"]
-        assert server.post("/v1/render", scene).status == 200
-        return server.metrics()["blitd_targets_created_total"] - before
-
-    assert targets_made_for(large) > 0 and targets_made_for(small) > 0
-    for _ in range(10):  # on a busy machine, the worker may take longer to come to rest
-        time.sleep(1.5)
-        assert targets_made_for(small) == 0
-        if targets_made_for(large) > 0:
+    assert targets_made_for(server, 1200) > 0 and targets_made_for(server, 800) > 0
+    for pause in (1.5, 6, 12):  # on a busy machine, the worker may take longer to come to rest
+        time.sleep(pause)
+        assert targets_made_for(server, 800) == 0
+        if targets_made_for(server, 1200) > 0:
             return
-        targets_made_for(small)
+        targets_made_for(server, 800)
     pytest.fail("the large targets were never freed")
+
+
+def test_a_worker_that_is_asked_every_few_seconds_does_not_rest_in_between(start_server):
+    server = start_server()
+    targets_made_for(server, 800)
+    time.sleep(3.5)
+    assert targets_made_for(server, 1200) > 0 and targets_made_for(server, 800) == 0
+    time.sleep(1.5)
+    assert targets_made_for(server, 1200) == 0
 
 
 def test_a_lone_request_has_a_core_for_each_thread_of_the_software_renderer(start_server):

@@ -125,9 +125,10 @@ bool color_defers(const ColorPlan *plan)
     return plan->deferred.is_deferred;
 }
 
-TriangleListing color_list_triangles(const ColorPlan *plan)
+TriangleListing color_list_triangles(const ColorPlan *plan, bool has_time)
 {
-    return triangle_table_start(plan->painter.stage, plan->deferred.is_deferred, plan->deferred.layout);
+    return triangle_table_start(plan->painter.stage, plan->deferred.is_deferred, plan->deferred.layout,
+                                has_time);
 }
 
 bool color_is_finished(const ColorPlan *plan)

@@ -34,7 +34,7 @@ bool color_reads_depth(const ColorPlan *plan);
 
 // If it defers items, their triangles must be listed for it.
 bool color_defers(const ColorPlan *plan);
-TriangleListing color_list_triangles(const ColorPlan *plan);
+TriangleListing color_list_triangles(const ColorPlan *plan, bool has_time);
 
 // Whether color_draw() gives the finished picture, as sRGB with straight alpha in RGBA8.
 bool color_is_finished(const ColorPlan *plan);

@@ -245,7 +245,9 @@ static void add_record(Builder *builder, Corner *const corners[3], double volume
         memcpy(sides, (Triple[3]){{0, 0, 1}}, sizeof sides);
         volume = a.w;
     }
-    float record[CONSTANTS + 3 * MOST_VALUES + 4] = {0}, *numbers = append_constants(builder, record);
+    size_t size = (size_t)builder->record_texels * sizeof(vec4s);
+    float *record = (float *)buffer_reserve(&builder->records, size),
+          *numbers = append_constants(builder, record);
     double scale = 1 / volume;
     for (int value = 0; value < builder->value_count; value++) {
         Triple at = {corners[0]->values[value] * scale, corners[1]->values[value] * scale,
@@ -258,8 +260,9 @@ static void add_record(Builder *builder, Corner *const corners[3], double volume
         *numbers++ = (float)plane.y;
         *numbers++ = (float)plane.w;
     }
-    append_numbers(numbers, builder->instance.texture_offset.raw, 0, 2, 0);
-    buffer_append(&builder->records, record, (size_t)builder->record_texels * sizeof(vec4s));
+    for (int i = 0; numbers < record + size / sizeof(float); i++)
+        *numbers++ = builder->instance.texture_offset.raw[i % 2]; // if it has uvs; the rest is padding
+    buffer_commit(&builder->records, size);
     builder->record_count++;
     builder->has_record = true;
 }
@@ -324,10 +327,10 @@ static void add_triangle(Builder *builder, Corner *const corners[3])
     }
     for (int i = 0; builder->is_gentle && i < 3; i++)
         corners[i]->patch = MAX(corners[i]->patch, builder->patch);
-    vec4s texels[3];
+    vec4s *texels = (vec4s *)buffer_reserve(&builder->corners, sizeof(vec4s[3]));
     for (int i = 0; i < 3; i++)
         texels[i] = glms_vec4(corners[i]->position, number_as_bits(builder));
-    buffer_append(&builder->corners, texels, sizeof texels);
+    buffer_commit(&builder->corners, sizeof(vec4s[3]));
 }
 
 static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffer)
@@ -356,6 +359,13 @@ static void add_items(void *piece)
 {
     Builder *builder = piece;
     ItemList items = builder->stage->world->items;
+    size_t most = RECORDS_A_ROW; // which upload() may add
+    for (size_t i = 0; i < items.count; i++)
+        most += builder->is_listed[i] && items.items[i].is_in_view
+                    ? builder->stage->meshes[i]->mesh->index_count / 3
+                    : 0;
+    buffer_reserve(&builder->corners, most * sizeof(vec4s[3]));
+    buffer_reserve(&builder->records, most * builder->record_texels * sizeof(vec4s));
     for (size_t i = 0; i < items.count; i++) {
         if (builder->is_listed[i] && items.items[i].is_in_view)
             add_item(builder, &items.items[i], builder->stage->meshes[i]);
@@ -380,7 +390,8 @@ static Target *upload(Gpu *gpu, Buffer *entries, int texels_each)
     return target;
 }
 
-TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout)
+TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout,
+                                     bool has_time)
 {
     Arena *arena = stage->context->arena;
     Builder *builder = ARENA_NEW(arena, Builder, 1);
@@ -392,7 +403,7 @@ TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, 
                          .firsts = ARENA_NEW(arena, int, stage->world->items.count + 1),
                          .record_texels = record_texels(layout),
                          .value_count = value_count(layout)};
-    return (TriangleListing){builder, parallel_start(add_items, builder, 1, sizeof *builder, 1)};
+    return (TriangleListing){builder, parallel_start(add_items, builder, 1, sizeof *builder, has_time)};
 }
 
 TriangleTable triangle_table_finish(const TriangleListing *listing, CellMap *holdings)

@@ -29,8 +29,9 @@ typedef struct {
     Pile *pile;
 } TriangleListing;
 
-// Of the items for which `is_listed` is true. It must be finished.
-TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout);
+// Of the items for which `is_listed` is true. It must be finished. Without time for it, no thread is started.
+TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout,
+                                     bool has_time);
 
 // `holdings` gets the canvas's cells, with HOLDS_TRIANGLE_NUMBERS where those items may show.
 TriangleTable triangle_table_finish(const TriangleListing *listing, CellMap *holdings);
