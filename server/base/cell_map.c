@@ -6,9 +6,9 @@ static PixelRect cells_under(const CellMap *map, PixelRect rect)
 {
     if (rect.width <= 0 || rect.height <= 0)
         return (PixelRect){0};
-    int x = rect.x / map->side, y = rect.y / map->side;
-    return (PixelRect){x, y, howmany(rect.x + rect.width, map->side) - x,
-                       howmany(rect.y + rect.height, map->side) - y};
+    int shift = __builtin_ctz((unsigned)map->side), x = rect.x >> shift, y = rect.y >> shift;
+    return (PixelRect){x, y, ((rect.x + rect.width - 1) >> shift) + 1 - x,
+                       ((rect.y + rect.height - 1) >> shift) + 1 - y};
 }
 
 static uint8_t *row_of(const CellMap *map, int y)

@@ -4,7 +4,7 @@
 #include "base/pixel_rect.h"
 
 typedef struct {
-    int side; // of a cell, in pixels
+    int side; // of a cell, in pixels: a power of two
     int columns, rows;
     uint8_t *levels;
 } CellMap;

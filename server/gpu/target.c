@@ -191,6 +191,11 @@ void target_release(Target *target)
         ((PooledTarget *)target)->in_use = false;
 }
 
+void targets_start_drawing(void)
+{
+    glFlush();
+}
+
 void targets_wait(void)
 {
     glFinish();

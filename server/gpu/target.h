@@ -51,6 +51,9 @@ void target_read(const Target *target, int first_row, int rows, GLenum type, voi
 // A pooled texture with data that lasts for one frame. `format` and `type` are glTexSubImage2D's.
 Target *target_upload(Gpu *gpu, TargetShape shape, GLenum format, GLenum type, const void *pixels);
 
+// Has the draws so far begin, while this thread does something else.
+void targets_start_drawing(void);
+
 // Waits for all draws. llvmpipe keeps the textures of a queued draw, even deleted ones, until it uses that
 // place in its queue again. After a wait it starts from the first place, so few large ones are kept.
 void targets_wait(void);

@@ -38,7 +38,8 @@ typedef struct {
     Triple projected;
     vec2s pixel; // if it is in front of the near plane
     float values[MOST_VALUES];
-    int patch; // the last that it belongs to, or 0
+    bool has_values; // half of them belong only to triangles that face away, and need none
+    int patch;       // the last that it belongs to, or 0
 } Corner;
 
 typedef struct TableBuilder {
@@ -55,7 +56,9 @@ typedef struct TableBuilder {
     const Item *item;
     const Mesh *mesh;
     Instance instance;
+    vec4s cofactors[3]; // which turn normals
     float handedness;
+    Corner *all_corners;
     bool has_record, is_back, is_gentle;
     int patch;
     Triple planes[MOST_VALUES];
@@ -106,12 +109,15 @@ static double dot(Triple a, Triple b)
     return a.x * b.x + a.y * b.y + a.w * b.w;
 }
 
-static vec3s along_rows(const vec4s rows[3], vec3s vector, float w)
+static float along_row(vec4s row, vec3s vector, float w)
 {
-    vec3s result;
-    for (int i = 0; i < 3; i++)
-        result.raw[i] = rows[i].x * vector.x + rows[i].y * vector.y + rows[i].z * vector.z + rows[i].w * w;
-    return result;
+    return row.x * vector.x + row.y * vector.y + row.z * vector.z + row.w * w;
+}
+
+static inline vec3s along_rows(const vec4s rows[3], vec3s vector, float w)
+{
+    return (vec3s){
+        {along_row(rows[0], vector, w), along_row(rows[1], vector, w), along_row(rows[2], vector, w)}};
 }
 
 static float *append_unit(float *values, vec3s vector)
@@ -127,12 +133,11 @@ static float *append_numbers(float *values, const float *array, size_t at, int c
     return values;
 }
 
-// As surface.vert does it. `cofactors` turn normals.
-static void read_corner(Builder *builder, const vec4s cofactors[3], size_t index, Corner *corner)
+// This and the next do what surface.vert does.
+static void place_corner(const Builder *builder, size_t index, Corner *corner)
 {
     const View *view = builder->view;
-    const Mesh *mesh = builder->mesh;
-    vec3s position = along_rows(builder->instance.rows, ((const vec3s *)mesh->positions)[index], 1);
+    vec3s position = along_rows(builder->instance.rows, ((const vec3s *)builder->mesh->positions)[index], 1);
     Triple from_eye = {position.x, position.y, position.z};
     double x = dot(from_eye, (Triple){view->right.x, view->right.y, view->right.z});
     double y = dot(from_eye, (Triple){view->up.x, view->up.y, view->up.z});
@@ -140,16 +145,24 @@ static void read_corner(Builder *builder, const vec4s cofactors[3], size_t index
     double w = view->orthographic ? 1 : depth;
     Triple projected = {view->center.x * w + view->focal.x * x, view->center.y * w - view->focal.y * y, w};
     corner->patch = 0;
+    corner->has_values = false;
     corner->position = position;
     corner->depth = (float)depth;
     corner->projected = projected;
-    corner->pixel = (vec2s){{(float)(projected.x / w), (float)(projected.y / w)}};
+    corner->pixel = (vec2s){{(float)projected.x / (float)w, (float)projected.y / (float)w}};
+}
 
+static void read_values(const Builder *builder, Corner *corner)
+{
+    const Mesh *mesh = builder->mesh;
+    size_t index = (size_t)(corner - builder->all_corners);
+    corner->has_values = true;
     float *values = corner->values;
-    *values++ = view->orthographic ? (float)depth : 1;
-    values = mesh->normals
-                 ? append_unit(values, along_rows(cofactors, ((const vec3s *)mesh->normals)[index], 0))
-                 : values + 3;
+    *values++ = builder->view->orthographic ? corner->depth : 1;
+    values =
+        mesh->normals
+            ? append_unit(values, along_rows(builder->cofactors, ((const vec3s *)mesh->normals)[index], 0))
+            : values + 3;
     if (builder->layout.has_tangents) {
         const float *tangent = mesh->tangents + 4 * index;
         values = append_unit(values, along_rows(builder->instance.rows, *(const vec3s *)tangent, 0));
@@ -318,6 +331,9 @@ static void add_triangle(Builder *builder, Corner *const corners[3])
     if (pixels.width <= 0 || pixels.height <= 0)
         return;
     cell_map_raise(&builder->holdings, pixels, HOLDS_TRIANGLE_NUMBERS);
+    for (int i = 0; i < 3; i++)
+        if (!corners[i]->has_values)
+            read_values(builder, corners[i]);
     if (!builder->mesh->normals)
         give_face_normal(builder, corners);
     if (!builder->has_record || is_back != builder->is_back || !last_record_serves(builder, corners)) {
@@ -340,7 +356,7 @@ static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffe
     builder->instance = item_instance(item, buffer, builder->view->position, builder->view->position);
     builder->has_record = false;
     const vec4s *rows = builder->instance.rows;
-    vec4s cofactors[3];
+    vec4s *cofactors = builder->cofactors;
     for (int i = 0; i < 3; i++)
         cofactors[i] =
             glms_vec4(glms_vec3_cross(glms_vec3(rows[(i + 1) % 3]), glms_vec3(rows[(i + 2) % 3])), 0);
@@ -348,9 +364,10 @@ static void add_item(Builder *builder, const Item *item, const MeshBuffer *buffe
     for (int i = 0; i < 3; i++)
         cofactors[i] = glms_vec4_scale(cofactors[i], builder->handedness);
 
-    Corner *all = (Corner *)buffer_reserve(&builder->scratch, mesh->vertex_count * sizeof *all);
+    Corner *all = builder->all_corners =
+        (Corner *)buffer_reserve(&builder->scratch, mesh->vertex_count * sizeof *all);
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        read_corner(builder, cofactors, i, &all[i]);
+        place_corner(builder, i, &all[i]);
     for (const uint32_t *index = mesh->indices; index + 3 <= mesh->indices + mesh->index_count; index += 3)
         add_triangle(builder, (Corner *const[]){&all[index[0]], &all[index[1]], &all[index[2]]});
 }
@@ -408,6 +425,7 @@ TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, 
 
 TriangleTable triangle_table_finish(const TriangleListing *listing, CellMap *holdings)
 {
+    targets_start_drawing();
     parallel_finish(listing->pile);
     Builder *builder = listing->builder;
     *holdings = builder->holdings;
