@@ -28,6 +28,8 @@ typedef struct Gpu {
     PFNGLCLEARTEXSUBIMAGEEXTPROC clear_texels; // NULL if the driver lacks it
     bool is_spoiled; // a call has failed in this frame, so nothing that it made may be kept
 
+    bool is_rehearsing; // targets that are acquired meanwhile take no paint
+
     Cache programs;
     struct PooledTarget *targets;
     uint64_t target_round;

@@ -34,5 +34,5 @@ typedef struct {
 bool pipelines_are_equal(const Pipeline *a, const Pipeline *b);
 void pipeline_apply(const Pipeline *pipeline);
 
-// While this is off, draws and clears change no pixel.
+// While this is off, draws and clears change no pixel. Binding a target sets it.
 void draws_paint(bool paint);

@@ -178,6 +178,7 @@ Target *target_acquire(Gpu *gpu, TargetShape shape)
         gpu->targets_created++;
     }
     pooled->in_use = true;
+    pooled->target.takes_paint = !gpu->is_rehearsing;
     pooled->last_round = gpu->target_round;
     pooled->next = gpu->targets;
     gpu->targets = pooled;
@@ -205,6 +206,7 @@ void target_bind(const Target *target)
 {
     if (target->shape.samples == 1 && shape_bytes(target->shape) >= POOL_BYTES / 4)
         targets_wait();
+    draws_paint(target->takes_paint);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glViewport(0, 0, target->shape.width, target->shape.height);
 }

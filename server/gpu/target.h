@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     TargetShape shape;
     GLuint framebuffer, color, depth;
+    bool takes_paint; // else draws only have their machine code made
 } Target;
 
 // It holds whatever an earlier request left in it: write every pixel that you will read.

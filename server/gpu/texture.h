@@ -23,7 +23,7 @@ void texture_delete(GLuint texture);
 void texture_write(GLuint texture, int level, PixelRect rect, GLenum format, GLenum type, const void *pixels);
 void texture_make_mipmaps(GLuint texture);
 
-// Draws go to its first level from now on. It will be kept, so they paint whatever draws_paint() was told.
+// Draws go to its first level from now on.
 void texture_bind_as_target(Gpu *gpu, GLuint texture, int width, int height);
 
 // Copies the whole of a level to a rectangle of its size in the bound target.

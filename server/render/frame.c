@@ -1,6 +1,5 @@
 #include "render/frame.h"
 
-#include "gpu/pipeline.h"
 #include "render/draw/hooks.h"
 #include "render/inner_scenes.h"
 #include "render/labels.h"
@@ -35,9 +34,9 @@ static void rehearse(const Frame *frame)
     FrameContext *context = frame->stage.context;
     uint64_t effect_passes = context->effect_passes;
     Schedule schedule = frame->schedule;
-    draws_paint(false);
+    frame->stage.gpu->is_rehearsing = true;
     target_release(schedule_make(&schedule, PRODUCT(OUTPUT_COLOR)));
-    draws_paint(true);
+    frame->stage.gpu->is_rehearsing = false;
     context->effect_passes = effect_passes;
 }
 
