@@ -77,6 +77,15 @@ EffectPass *plan_pass(EffectPlan *plan, const char *function, PictureGrid grid)
     return pass;
 }
 
+EffectPass *plan_packed_pass(EffectPlan *plan, const char *function, int columns, int rows)
+{
+    PictureGrid grid = {howmany(plan->scene->width, columns), howmany(plan->scene->height, rows),
+                        .texel = {{columns, rows}}};
+    EffectPass *pass = plan_pass(plan, function, grid);
+    pass->result->is_exact = pass->result->is_integer = true;
+    return pass;
+}
+
 EffectPass *plan_pass_over(EffectPlan *plan, const char *function, const EffectPass *under)
 {
     EffectPass *pass = new_pass(plan->arena, function);

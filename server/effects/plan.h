@@ -116,7 +116,10 @@ PictureGrid plan_grid(const EffectPlan *plan, int texel_size);
 // Adds a pass that fills a picture with `vec4 fx_FUNCTION(vec2 uv)`. That is the frame's uv on any grid.
 EffectPass *plan_pass(EffectPlan *plan, const char *function, PictureGrid grid);
 
-// The same, but it draws over what an earlier pass left, which nothing else may read.
+// The same for a function that gives a uvec4, into which it packs this many of the frame's pixels.
+EffectPass *plan_packed_pass(EffectPlan *plan, const char *function, int columns, int rows);
+
+// As plan_pass(), but it draws over what an earlier pass left, which nothing else may read.
 EffectPass *plan_pass_over(EffectPlan *plan, const char *function, const EffectPass *under);
 
 // A picture that the renderer makes or loads.

@@ -1,4 +1,4 @@
-#include "effects/filters.h"
+#include "effects/plan.h"
 
 typedef struct {
     Origin origin;
@@ -28,35 +28,35 @@ static const FieldTable table = {
     "For a wide blur, `gaussian_blur` is smoother and much faster.",
     FIELDS(Blur, fields), .check = check};
 
-static void set_taps(EffectPass *pass, const Picture *source, float x, float y)
+// Every round along one axis. Those along the two axes can be done in any order.
+static const Picture *plan_rounds(EffectPlan *plan, const Blur *blur, const Picture *pairs)
 {
-    bool is_whole = x + y == floorf(x + y);
-    (is_whole ? pass_read_texels : pass_read)(pass, "source", source);
-    pass->samples = is_whole ? 5 : 10;
-    pass_vec2(pass, "step", (vec2s){{x / source->grid.width, y / source->grid.height}});
+    PictureGrid grid = pairs->grid;
+    bool along_rows = grid.texel.x == 1;
+    for (int round = 1; round <= blur->iterations; round++) {
+        float step = (float)round * blur->size;
+        EffectPass *pass = plan_packed_pass(plan, "taps", (int)grid.texel.x, (int)grid.texel.y);
+        pass_read_texels(pass, "pairs", pairs);
+        pass_vec2(pass, "axis",
+                  along_rows ? (vec2s){{1.0f / grid.width, 0}} : (vec2s){{0, 1.0f / grid.height}});
+        pass_float(pass, "step", step);
+        pass->samples = step == floorf(step) ? 7 : 12;
+        pairs = pass->result;
+    }
+    return pairs;
 }
 
-static const Picture *plan_taps(EffectPlan *plan, const Picture *source, float x, float y)
-{
-    EffectPass *pass = plan_pass(plan, "taps", source->grid);
-    set_taps(pass, source, x, y);
-    // Each pass can round sRGB values down by an eighth of a level in half floats, which adds up.
-    pass->result->is_exact = plan->mixes_srgb && plan->passes.count > 8;
-    return pass->result;
-}
-
-// The last vertical pass is fx_apply() itself.
 static void plan_blur(EffectPlan *plan, const void *settings)
 {
     const Blur *blur = settings;
-    const Picture *picture = plan_input_in(plan, blur->color_space);
+    plan->mixes_srgb = blur->color_space == COLOR_SPACE_SRGB;
     plan->replaces_color = true;
-    for (int round = 1; round <= blur->iterations; round++) {
-        picture = plan_taps(plan, picture, round * blur->size, 0);
-        if (round < blur->iterations)
-            picture = plan_taps(plan, picture, 0, round * blur->size);
-    }
-    set_taps(plan->apply, picture, 0, blur->iterations * blur->size);
+    EffectPass *rows = plan_packed_pass(plan, "pair_rows", 1, 2);
+    pass_read_texels(rows, "source", plan->input);
+    const Picture *blurred_rows = plan_rounds(plan, blur, rows->result);
+    EffectPass *columns = plan_packed_pass(plan, "pair_columns", 2, 1);
+    pass_read_texels(columns, "pairs", blurred_rows);
+    pass_read_texels(plan->apply, "pairs", plan_rounds(plan, blur, columns->result));
 }
 
 const EffectDescriptor blur_effect = {

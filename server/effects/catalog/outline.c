@@ -50,9 +50,7 @@ static const Picture *objects_picture(EffectPlan *plan, PictureKind kind, String
 // Each of its texels holds four pixels of a row.
 static EffectPass *pass_in_fours(EffectPlan *plan, const char *function, double samples)
 {
-    PictureGrid grid = {howmany(plan->scene->width, 4), plan->scene->height, .texel = {{4, 1}}};
-    EffectPass *pass = plan_pass(plan, function, grid);
-    pass->result->is_exact = pass->result->is_integer = true;
+    EffectPass *pass = plan_packed_pass(plan, function, 4, 1);
     pass->samples = samples;
     return pass;
 }

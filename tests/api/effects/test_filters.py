@@ -34,6 +34,18 @@ def hard_edges():
     return photo
 
 
+@pytest.mark.parametrize("iterations, size", [(3, 1), (2, 1.3), (64, 0.05)])
+def test_blur_of_odd_sides_repeats_their_edges(render, iterations, size):
+    photo = hard_edges()
+    light, (y, x) = light_of(photo), np.indices(photo.shape[:2]) + 0.5
+    taps = list(zip(range(-2, 3), [0.0545, 0.2442, 0.4026, 0.2442, 0.0545]))
+    for step in size * np.arange(1, iterations + 1):
+        light = sum(weight * sample(light, x + tap * step, y) for tap, weight in taps)
+        light = sum(weight * sample(light, x, y + tap * step) for tap, weight in taps)
+    picture = render(photo_scene(photo, {"type": "blur", "iterations": iterations, "size": size}))
+    assert_close(picture, bytes_of(light), 1)
+
+
 @pytest.mark.parametrize("sigma", [0.3, 1, 3.3, 3.5, 6.9, 13.7, 30, 100, 256])
 @pytest.mark.parametrize("photo", [PHOTO, hard_edges()], ids=["blocks", "edges"])
 def test_gaussian_blur(render, photo, sigma):
