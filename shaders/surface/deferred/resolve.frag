@@ -14,13 +14,6 @@ out vec4 o_color;
 // Where llvmpipe has its samples in a pixel, from its centre.
 const vec4 SAMPLE_X = vec4(-0.125, 0.375, -0.375, 0.125), SAMPLE_Y = vec4(-0.375, -0.125, 0.125, 0.375);
 
-// What a drawn sample could hold.
-#if defined(KEEPS_BRIGHT_LIGHT) && !defined(TO_OUTPUT)
-const float MOST_SAMPLE_LIGHT = 16384.0;
-#else
-const float MOST_SAMPLE_LIGHT = 9.0;
-#endif
-
 const int PATCH_BITS = 8; // see triangle_table.c
 
 // Of all four pixels of the quad. The numbers are small enough for floats to give their differences exactly.
@@ -51,7 +44,7 @@ vec3 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
     vec2 covered = count == 4.0 ? vec2(0.0) : vec2(first_chosen(shows, SAMPLE_X), first_chosen(shows, SAMPLE_Y));
     read_record(max(patch_number - 1 + (g_is_hidden ? borrowed : own), 0), center, center + covered);
     Point point = surface_point();
-    return g_is_hidden ? vec3(0.0) : clamp(final_color(point).rgb, 0.0, MOST_SAMPLE_LIGHT) * (1.0 / PACKED_UNIT);
+    return g_is_hidden ? vec3(0.0) : sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
 }
 
 void main()
