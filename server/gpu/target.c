@@ -1,14 +1,12 @@
 #include "gpu/target.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limit.h"
-#include "gpu/pipeline.h"
+#include "gpu/draw.h"
 #include "gpu/texture.h"
-
-// A target of this size first frees the idle ones, so that one large frame's do not add to the next's.
-#define LARGE_TARGET_BYTES (32 * MIB)
 
 // Past this, a new target also frees those that the same frame has finished with.
 #define POOL_BYTES (256 * MIB)
@@ -164,15 +162,48 @@ static void scribble(const Target *target)
 #endif
 }
 
+// llvmpipe holds the textures of its last draw, even deleted ones, until the next. This is one that has none.
+static void let_go_of_deleted(Gpu *gpu)
+{
+    GLint bound, viewport[4];
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    targets_wait();
+    Target *texel = target_acquire(gpu, (TargetShape){.width = 1, .height = 1, .color = GL_RGBA8});
+    target_bind(texel);
+    draw_fullscreen(gpu, program_get(gpu, &(ProgramSource){.fragment = "common/nothing.frag"}),
+                    &(Uniforms){0});
+    target_release(texel);
+    malloc_trim(0);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)bound);
+    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+}
+
+static size_t pool_bytes(const Gpu *gpu)
+{
+    size_t bytes = 0;
+    for (const PooledTarget *pooled = gpu->targets; pooled; pooled = pooled->next)
+        bytes += shape_bytes(pooled->target.shape);
+    return bytes;
+}
+
+void targets_leave_room(Gpu *gpu, size_t bytes)
+{
+    size_t before = pool_bytes(gpu);
+    if (bytes >= LARGE_TARGET_BYTES)
+        trim_idle(gpu, gpu->target_round, 2 * LARGE_TARGET_BYTES);
+    size_t freed = before - free_released(&gpu->targets, bytes);
+    if (gpu->is_software && bytes >= LARGE_TARGET_BYTES && freed >= LARGE_TARGET_BYTES)
+        let_go_of_deleted(gpu);
+}
+
 Target *target_acquire(Gpu *gpu, TargetShape shape)
 {
     shape.samples = MAX(shape.samples, 1);
     shape.levels = MAX(shape.levels, 1);
     PooledTarget *pooled = take_free_target(gpu, shape);
     if (!pooled) {
-        if (shape_bytes(shape) >= LARGE_TARGET_BYTES)
-            trim_idle(gpu, gpu->target_round, 2 * LARGE_TARGET_BYTES);
-        free_released(&gpu->targets, shape_bytes(shape));
+        targets_leave_room(gpu, shape_bytes(shape));
         pooled = allocated(malloc(sizeof *pooled));
         pooled->target = create_target(gpu, shape);
         gpu->targets_created++;

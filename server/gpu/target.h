@@ -1,9 +1,13 @@
 // Textures to draw into, from a pool, so that a warm request allocates nothing on the GPU.
 #pragma once
 
+#include "base/limit.h"
 #include "base/pixel_rect.h"
 #include "base/vectors.h"
 #include "gpu/gpu.h"
+
+// A target of this size first frees the idle ones, so that one large frame's do not add to the next's.
+#define LARGE_TARGET_BYTES (32 * MIB)
 
 typedef struct {
     int width, height;
@@ -58,6 +62,9 @@ void targets_start_drawing(void);
 // Waits for all draws. llvmpipe keeps the textures of a queued draw, even deleted ones, until it uses that
 // place in its queue again. After a wait it starts from the first place, so few large ones are kept.
 void targets_wait(void);
+
+// Frees targets that are not in use, as far as a new one of this size would.
+void targets_leave_room(Gpu *gpu, size_t bytes);
 
 // Takes back all targets, and frees the longest unused of those that the frame did not need.
 void targets_end_frame(Gpu *gpu);

@@ -147,6 +147,9 @@ bool frame_draw(Frame *frame, Pass pass, Image *image)
     if (pass == PASS_ID || pass == PASS_ANNOTATIONS)
         return draw_ids(frame, image);
     Target *target = schedule_make(&frame->schedule, PRODUCT_OF_PASS[pass]);
+    size_t bytes = (size_t)target->shape.width * target->shape.height * 4;
+    if (bytes >= LARGE_TARGET_BYTES)
+        targets_leave_room(frame->stage.gpu, bytes);
     *image = read_rgba(target, arena);
     if (pass == PASS_COLOR)
         labels_paint(frame->stage.world->labels, image);
