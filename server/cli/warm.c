@@ -83,7 +83,8 @@ static int shoot_variants(const EngineOptions *options, Problem *problem)
 
     cJSON *model = allocated(cJSON_Parse(embedded_find("cli/warm_model.json")->start));
     int samplers = cJSON_GetArraySize(member(model, "samplers")), result = EXIT_OK;
-    for (int i = 0; result == EXIT_OK && i < cJSON_GetArraySize(member(model, "materials")) * samplers * 2; i++) {
+    int variants = cJSON_GetArraySize(member(model, "materials")) * samplers * 2;
+    for (int i = 0; result == EXIT_OK && i < variants; i++) {
         buffer_clear(&json);
         write_variant(model, (Variant){i / 2 / samplers, i / 2 % samplers, i % 2}, &json);
         const RequestPart parts[] = {{"model", "", buffer_bytes(&json)},

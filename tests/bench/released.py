@@ -150,7 +150,7 @@ def time_first_pictures(setups: Sequence[Setup], product: Scene, starts: int) ->
     subprocess.run([image.blitd, "warm"], env=image.environment, check=True)
     times = [[first_picture_ms(setups[0], product, image.scratch), first_picture_ms(setups[0], product),
               first_picture_ms(setups[1], product)] for _ in range(starts)]
-    warmed, bare, released = map(median, zip(*times))
+    warmed, bare, released = (median(each) for each in zip(*times))
     yield row(f"the first `{product.name}` with the shaders of a new container, ms", [warmed, released], 2)
     yield row("the same with no shader cache at all, ms", [bare, released])
 
