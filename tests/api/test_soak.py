@@ -60,6 +60,10 @@ FEATURES = [
     {"objects": [{"shape": "torus", "position": [0, 0.5, 0]},
                  {"shape": "plane", "scale": 2, "material": {"type": "shadow_catcher"}}],
      "environment": {"preset": "studio"}, "effects": [{"type": "outline", "glow": 4}]},
+    {"objects": [{"shape": "sphere", "position": [0, 0.5, 0]}, {"shape": "plane", "scale": 3}],
+     "lights": [{"type": "directional"}], "output": {"width": 128, "height": 96},
+     "effects": [{"type": "blur"},
+                 {"type": "overlay", "opacity": 0.2, "image": {"scene": {"objects": [BOX]}}}]},
 ]
 KINDS = BASIC_KINDS + len(FEATURES)
 
