@@ -377,7 +377,10 @@ def test_an_idle_worker_gives_back_what_a_large_frame_took(start_server):
     small = server.post("/v1/render", scene).body
     time.sleep(0.3)
     assert server.worker_pids() == [worker]
-    assert server.post("/v1/render", {**scene, "output": {"width": 7000, "height": 6000}}).status == 200
+    # These two passes are drawn together, so the pool is left with both of their targets.
+    large = {"output": {"width": 7500, "height": 6500, "pass": ["normal", "depth"]},
+             "objects": [{"shape": "box"}]}
+    assert server.post("/v1/render", large).status == 200
     wait_for_metric(server, restarts("memory"), 1)
     assert not processes.is_running(worker)
     assert server.post("/v1/render", scene).body == small
