@@ -126,7 +126,6 @@ static const Picture *search_windows(EffectPlan *plan, const char *function, con
     pass->library = "windows";
     pass->result->channels = 1;
     pass->samples = pixel_rect_area(window);
-    pass_switch(pass, "is_cover", source->channels == 1);
     pass_read_texels(pass, "source", source);
     pass_float(pass, "stride", (float)texel_size / source->grid.texel.x);
     pass_vec4(pass, "window", (vec4s){{window.x, window.y, window.width, window.height}});

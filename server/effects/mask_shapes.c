@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pixel_rect.h"
 #include "effects/mask.h"
 
 typedef struct {
@@ -16,11 +17,6 @@ typedef struct {
     int first, end;
 } Span;
 
-// A part of a canvas.
-typedef struct {
-    int left, top, width, height;
-} Window;
-
 // The pixels, of `count`, whose centres are in low..high.
 static Span span_of(float low, float high, int count)
 {
@@ -28,13 +24,13 @@ static Span span_of(float low, float high, int count)
 }
 
 // The pixels of the canvas that are within its reach of a shape's box.
-static Window window_around(const Canvas *canvas, const Shape2d *shape)
+static PixelRect window_around(const Canvas *canvas, const Shape2d *shape)
 {
     Box2d box = shape2d_bounds(shape);
     Span rows = span_of(box.min.y - canvas->reach, box.max.y + canvas->reach, canvas->height);
     Span columns = span_of(box.min.x - canvas->reach, box.max.x + canvas->reach, canvas->width);
-    return (Window){columns.first, rows.first, MAX(columns.end - columns.first, 0),
-                    MAX(rows.end - rows.first, 0)};
+    return (PixelRect){columns.first, rows.first, MAX(columns.end - columns.first, 0),
+                       MAX(rows.end - rows.first, 0)};
 }
 
 static uint8_t cover_at(const Canvas *canvas, float distance)
@@ -49,11 +45,11 @@ static uint8_t cover_at(const Canvas *canvas, float distance)
 // A distance changes by at most 1 a pixel, so one far from the edge settles a whole run of them.
 static void draw_by_distance(const Canvas *canvas, const Shape2d *shape)
 {
-    Window window = window_around(canvas, shape);
-    int right = window.left + window.width;
-    for (int y = window.top; y < window.top + window.height; y++) {
+    PixelRect window = window_around(canvas, shape);
+    int right = window.x + window.width;
+    for (int y = window.y; y < window.y + window.height; y++) {
         uint8_t *row = canvas->cover + (size_t)y * canvas->width;
-        for (int x = window.left, run; x < right; x += run) {
+        for (int x = window.x, run; x < right; x += run) {
             float distance = shape2d_distance(shape, (vec2s){{x + 0.5f, y + 0.5f}});
             run = (int)CLAMP(fabsf(distance) - canvas->reach, 1, right - x);
             if (distance <= -canvas->reach)
@@ -86,7 +82,7 @@ static void mark_crossings(const Canvas *crossings, vec2s from, vec2s to)
 // the cover is what that leaves. Both are drawn in the polygon's own box.
 static void draw_polygon(const Canvas *canvas, const Shape2d *polygon)
 {
-    Window window = window_around(canvas, polygon);
+    PixelRect window = window_around(canvas, polygon);
     Canvas outline = {NULL, window.width, window.height, canvas->reach};
     if (outline.width == 0 || outline.height == 0)
         return;
@@ -97,12 +93,12 @@ static void draw_polygon(const Canvas *canvas, const Shape2d *polygon)
     PointList points = polygon->points;
     for (size_t i = 0; i < points.count; i++) {
         vec2s a = points.items[i], b = points.items[(i + 1) % points.count];
-        vec2s from = {{a.x - window.left, a.y - window.top}}, to = {{b.x - window.left, b.y - window.top}};
+        vec2s from = {{a.x - window.x, a.y - window.y}}, to = {{b.x - window.x, b.y - window.y}};
         draw_segment(&outline, from, to, 0);
         mark_crossings(&crossings, from, to);
     }
     for (int y = 0; y < outline.height; y++) {
-        uint8_t *row = canvas->cover + (size_t)(window.top + y) * canvas->width + window.left;
+        uint8_t *row = canvas->cover + (size_t)(window.y + y) * canvas->width + window.x;
         bool is_inside = false;
         for (size_t x = 0, i = (size_t)y * outline.width; x < (size_t)outline.width; x++, i++) {
             is_inside ^= crossings.cover[i];
@@ -134,8 +130,8 @@ void mask_draw_shapes(Shape2dList shapes, float feather, int width, int height, 
 static double work_by_distance(const Canvas *canvas, const Shape2d *shape)
 {
     enum { SAMPLES_PER_DISTANCE = 6, BESIDE_EDGE = 8, FILLED_PER_SAMPLE = 30 };
-    Window window = window_around(canvas, shape);
-    double area = (double)window.width * window.height;
+    PixelRect window = window_around(canvas, shape);
+    double area = pixel_rect_area(window);
     double edge = 2.0 * (window.width + window.height) * (2 * canvas->reach + BESIDE_EDGE);
     return MIN(area, edge) * SAMPLES_PER_DISTANCE + area / FILLED_PER_SAMPLE;
 }
@@ -154,8 +150,7 @@ double mask_shapes_work(Shape2dList shapes, float feather, int width, int height
             work += work_by_distance(
                 &canvas, &(Shape2d){.type = SHAPE2D_LINE, .points = {ends, 2}, .width = shape->width});
         }
-        Window filled = is_polygon ? window_around(&canvas, shape) : (Window){0};
-        work += (double)filled.width * filled.height;
+        work += is_polygon ? pixel_rect_area(window_around(&canvas, shape)) : 0;
     }
     return work;
 }

@@ -4,8 +4,8 @@
 #include "gpu/gpu.h"
 
 // Files are named relative to shaders/. They carry no #version or precision line, and may
-// `#include "common/color.glsl"`; a file is included once. Our own fragment shaders can test `#ifdef
-// SOFTWARE_RENDERER`.
+// `#include "common/color.glsl"`; a file is included once.
+// Our own fragment shaders can test `#ifdef SOFTWARE_RENDERER`.
 typedef struct {
     const char *vertex; // NULL: common/fullscreen.vert, which gives `in vec2 v_uv`
     const char *fragment;

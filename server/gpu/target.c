@@ -51,6 +51,16 @@ static void check_complete(Gpu *gpu, TargetShape shape)
                  gpu->renderer_name, shape.width, shape.height, shape.color, shape.samples, status);
 }
 
+// A side of a multisampled texture. On llvmpipe, rows a power of two apart share lines of the processor's
+// cache, which halves the speed. Any side that is a power of two also gives its readers other machine code.
+static int padded(const Gpu *gpu, int side, bool is_row)
+{
+    int padding = powerof2(side) ? 2 : 0;
+    if (is_row && side % 512 == 0)
+        padding = 16;
+    return MIN(side + padding, gpu->max_texture_size);
+}
+
 static GLuint attach_texture(const Gpu *gpu, TargetShape shape, GLenum format, GLenum attachment, int levels)
 {
     if (!format)
@@ -59,15 +69,9 @@ static GLuint attach_texture(const Gpu *gpu, TargetShape shape, GLenum format, G
     GLuint texture;
     glGenTextures(1, &texture);
     glBindTexture(kind, texture);
-    // On llvmpipe, rows a power of two apart share lines of the processor's cache, which halves the speed.
-    // Any side that is a power of two also gives the programs that read it other machine code.
-    int width = shape.width + (shape.width % 512 == 0  ? 16
-                               : powerof2(shape.width) ? 2
-                                                       : 0),
-        height = shape.height + (powerof2(shape.height) ? 2 : 0);
     if (shape.samples > 1)
-        glTexStorage2DMultisample(kind, shape.samples, format, MIN(width, gpu->max_texture_size),
-                                  MIN(height, gpu->max_texture_size), GL_TRUE);
+        glTexStorage2DMultisample(kind, shape.samples, format, padded(gpu, shape.width, true),
+                                  padded(gpu, shape.height, false), GL_TRUE);
     else
         glTexStorage2D(kind, levels, format, shape.width, shape.height);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, kind, texture, 0);
@@ -352,7 +356,7 @@ void targets_end_frame(Gpu *gpu)
     trim_idle(gpu, gpu->target_round++, IDLE_BYTES);
 }
 
-void targets_make_room(Gpu *gpu)
+void targets_free_large(Gpu *gpu)
 {
     for (PooledTarget **link = &gpu->targets; *link;) {
         if (!(*link)->in_use && shape_bytes((*link)->target.shape) >= STALE_BYTES)

@@ -68,6 +68,6 @@ void targets_leave_room(Gpu *gpu, size_t bytes);
 
 // Takes back all targets, and frees the longest unused of those that the frame did not need.
 void targets_end_frame(Gpu *gpu);
-void targets_rest(Gpu *gpu);      // frees all but the last frame's
-void targets_make_room(Gpu *gpu); // frees the large ones that are not in use
+void targets_rest(Gpu *gpu);       // frees all but the last frame's
+void targets_free_large(Gpu *gpu); // frees the large ones that are not in use
 void targets_free(Gpu *gpu);

@@ -8,7 +8,7 @@ uniform vec2 fx_axis;  // one texel, in the uv of fx_pairs
 uniform float fx_step; // in texels
 
 // A channel has a half float's precision. It is 16 bits from the middle of a float that was scaled until its top three
-// are 0, since llvmpipe takes ten times as long over packHalf2x16().
+// are 0, since packHalf2x16() is slow on llvmpipe.
 const float fx_scale = 1.0 / 1208925819614629174706176.0; // 2^-80
 
 uvec2 fx_packed(vec4 scaled)

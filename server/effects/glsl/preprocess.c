@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include <unistr.h>
+
 #include "base/limit.h"
 #include "effects/glsl/constants.h"
 
@@ -296,10 +298,8 @@ static const char *character_name(Arena *arena, const char *utf8)
 {
     if (isgraph((unsigned char)utf8[0]))
         return arena_printf(arena, "'%s'", utf8);
-    size_t length = strlen(utf8);
-    unsigned code = (unsigned char)utf8[0] & (length == 1 ? 0xffu : 0x7fu >> length);
-    for (size_t i = 1; i < length; i++)
-        code = code << 6 | (utf8[i] & 0x3f);
+    ucs4_t code;
+    u8_mbtouc(&code, (const uint8_t *)utf8, strlen(utf8));
     return arena_printf(arena, "U+%04X", code);
 }
 

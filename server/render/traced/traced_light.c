@@ -138,7 +138,7 @@ static void trace_layer(const TracedPlan *plan, Scenery *scenery, TracedLayer la
     Tracing tracing = {scenery,    &points, quality, trace_sheets_needed(&points, is_catchers),
                        take_sheet, atlas};
     lay_out(plan, tracing.sheets, is_catchers ? 0 : plan->lamp_sheets, atlas);
-    targets_make_room(stage->gpu); // tracing needs the memory, and takes far longer than making them again
+    targets_free_large(stage->gpu); // tracing needs the memory, and takes far longer than making them again
     if (layer == TRACED_OPAQUE)
         trace_bounces(scenery, &points, quality, arena);
     (is_catchers ? trace_catchers : trace_surfaces)(&tracing);

@@ -9,11 +9,10 @@ vec4 fx_texel_at(float x, float y)
     return textureLod(fx_source, (texel + 0.5) * (1.0 / vec2(textureSize(fx_source, 0))), 0.0);
 }
 
-// A cover that is neither none nor whole counts too.
 vec4 fx_changes(vec2 uv)
 {
     vec4 first = fx_texel_at(0.0, 0.0);
-    bool changes = fx_is_cover == 1 && fract(first.r) > 0.0;
+    bool changes = false;
     float y = 0.0;
     do {
         float x = 0.0;
