@@ -123,6 +123,8 @@ void call_surface_hook(inout Point point, inout Material material)
 }
 #endif
 
+#include "surface/deferred/plainer.glsl"
+
 Material read_material(inout Point point)
 {
     Material material;
@@ -152,6 +154,9 @@ Material read_material(inout Point point)
 #endif
 #ifdef SHEEN
     material.sheen = read_sheen(point);
+#endif
+#ifdef SOME_ARE_PLAINER
+    make_plainer(point, material);
 #endif
     return material;
 }

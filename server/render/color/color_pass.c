@@ -122,13 +122,12 @@ bool color_reads_depth(const ColorPlan *plan)
 
 bool color_defers(const ColorPlan *plan)
 {
-    return plan->deferred.is_deferred;
+    return plan->deferred.entries;
 }
 
 TriangleListing color_list_triangles(const ColorPlan *plan, bool has_time)
 {
-    return triangle_table_start(plan->painter.stage, plan->deferred.is_deferred, plan->deferred.layout,
-                                has_time);
+    return triangle_table_start(plan->painter.stage, plan->deferred.entries, plan->deferred.layout, has_time);
 }
 
 bool color_is_finished(const ColorPlan *plan)
@@ -141,7 +140,7 @@ typedef enum { RUN_OF_SURFACES, RUN_OF_DEFERRED, RUN_OF_CATCHERS, RUN_OF_SEE_THR
 static RunKind run_kind(const ColorPlan *plan, ItemList items, size_t index)
 {
     const Item *item = &items.items[index];
-    if (plan->deferred.is_deferred && plan->deferred.is_deferred[index])
+    if (plan->deferred.entries && plan->deferred.entries[index].is_listed)
         return RUN_OF_DEFERRED;
     return item_is_catcher(item)       ? RUN_OF_CATCHERS
            : item_is_see_through(item) ? RUN_OF_SEE_THROUGH

@@ -1,5 +1,7 @@
 #include "render/color/deferred.h"
 
+#include <cglm/struct/vec3.h>
+
 #include "gpu/draw.h"
 
 // Fewer triangles are large ones, which gain nothing. More would take too much memory to list, and
@@ -7,12 +9,8 @@
 enum { LEAST_TRIANGLES = 400, MOST_TRIANGLES = 250000 };
 // What a curved shape counts for, whatever detail the view gives it.
 enum { CURVED_SHAPE_TRIANGLES = 500 };
-
-// All materials that have no other switches than these, and no textures, can share a program. Lambert's is
-// the standard one with no gloss.
-#define BASIC_SWITCHES                                                                                    \
-    (SWITCH_BIT(HAS_AREA) | SWITCH_BIT(HAS_NORMALS) | SWITCH_BIT(HAS_COLORS) | SWITCH_BIT(DOUBLE_SIDED) | \
-     SWITCH_BIT(LIT) | SWITCH_BIT(STANDARD))
+// A plainer item with fewer has large ones, which its own short program shades for less.
+enum { LEAST_PLAINER_TRIANGLES = 100 };
 
 static const ProgramSource NUMBERING = {.vertex = "surface/deferred/numbers.vert",
                                         .fragment = "surface/deferred/numbers.frag"};
@@ -20,12 +18,13 @@ static const ProgramSource NUMBERING = {.vertex = "surface/deferred/numbers.vert
 // Items that can be deferred together.
 typedef struct {
     struct {
-        const MaterialShader *shader; // NULL: those with basic materials
+        const MaterialShader *shader; // NULL: all that have only BASIC_SWITCHES, and no maps
     } key;
     size_t first_item;
     uint32_t switches;        // of any of them
     double triangles;         // roughly, in any view
     size_t triangles_in_view; // exactly, in this one
+    float greatest_size;
 } Group;
 
 // Only a whole triangle can have a number, so nothing may cut it.
@@ -62,6 +61,26 @@ static double triangles_in_any_view(const Geometry *geometry)
                : (double)MAX(geometry->mesh->index_count, geometry->mesh->vertex_count) / 3;
 }
 
+static float size_of(const Item *item)
+{
+    return glms_vec3_norm(bounds_size(item->bounds));
+}
+
+static void add_to_group(const Stage *stage, size_t index, Group *group)
+{
+    const Item *item = &stage->world->items.items[index];
+    group->first_item = group->switches ? group->first_item : index;
+    group->switches |= stage->materials[index]->whole.switches;
+    group->triangles += triangles_in_any_view(item->geometry);
+    group->triangles_in_view += item->is_in_view ? stage->meshes[index]->mesh->index_count / 3 : 0;
+    group->greatest_size = MAX(group->greatest_size, size_of(item));
+}
+
+static bool can_list(const Group *group)
+{
+    return MAX(group->triangles, (double)group->triangles_in_view) <= MOST_TRIANGLES;
+}
+
 // The one with the most triangles, or NULL if none is worth it. `groups` gets each item's.
 static const Group *choose_group(const Stage *stage, Group **groups)
 {
@@ -73,15 +92,40 @@ static const Group *choose_group(const Stage *stage, Group **groups)
         Group *group = groups[i] = repeats ? groups[i - 1] : group_of(stage, i);
         if (!group)
             continue;
-        group->first_item = group->switches ? group->first_item : i;
-        group->switches |= stage->materials[i]->whole.switches;
-        group->triangles += triangles_in_any_view(items.items[i].geometry);
-        group->triangles_in_view += items.items[i].is_in_view ? stage->meshes[i]->mesh->index_count / 3 : 0;
+        add_to_group(stage, i, group);
         best = !best || group->triangles > best->triangles ? group : best;
     }
-    bool is_worth_it = best && best->triangles >= LEAST_TRIANGLES &&
-                       MAX(best->triangles, (double)best->triangles_in_view) <= MOST_TRIANGLES;
-    return is_worth_it ? best : NULL;
+    return best && best->triangles >= LEAST_TRIANGLES && can_list(best) ? best : NULL;
+}
+
+static KeyedMaterial material_at(const Stage *stage, size_t index)
+{
+    return (KeyedMaterial){stage->world->items.items[index].material, &stage->materials[index]->whole};
+}
+
+// What a deferrable item lacks of the group's material, or 0 if it is better drawn apart. The group's long
+// program would cost more than it saves on an item that covers far more pixels than the group does.
+static Lacks lacks_in_group(const Stage *stage, size_t index, const Group *group)
+{
+    const Item *item = &stage->world->items.items[index];
+    bool gains = triangles_in_any_view(item->geometry) >= LEAST_PLAINER_TRIANGLES &&
+                 size_of(item) <= 2 * group->greatest_size;
+    return gains ? plainer_by(material_at(stage, index), material_at(stage, group->first_item)) : 0;
+}
+
+// Lists the chosen group's items, and the plainer ones if there is room for them all. Returns that whole.
+static Group enter_items(const Stage *stage, Group *const *groups, const Group *chosen, TableEntry *entries)
+{
+    size_t count = stage->world->items.count;
+    Group whole = *chosen;
+    for (size_t i = 0; i < count; i++) {
+        entries[i].lacks = groups[i] && groups[i] != chosen ? lacks_in_group(stage, i, chosen) : 0;
+        if (entries[i].lacks)
+            add_to_group(stage, i, &whole);
+    }
+    for (size_t i = 0; i < count; i++)
+        entries[i].is_listed = groups[i] == chosen || (entries[i].lacks && can_list(&whole));
+    return can_list(&whole) ? whole : *chosen;
 }
 
 static RecordLayout layout_of(const MaterialKey *key)
@@ -103,36 +147,37 @@ DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpackin
         world->scene->lighting == LIGHTING_TRACED)
         return (DeferredPlan){0};
     Group **groups = ARENA_NEW(arena, Group *, world->items.count);
-    const Group *group = choose_group(stage, groups);
-    if (!group)
+    const Group *chosen = choose_group(stage, groups);
+    if (!chosen)
         return (DeferredPlan){0};
+    TableEntry *entries = ARENA_NEW(arena, TableEntry, world->items.count);
+    Group group = enter_items(stage, groups, chosen, entries);
 
     ItemDraw draw = {.uniforms = stage_uniforms(stage)};
-    painter_choose(painter, &world->items.items[group->first_item], PAINT_SURFACE, &draw);
-    const MaterialShader *material = stage->materials[group->first_item];
+    painter_choose(painter, &world->items.items[group.first_item], PAINT_SURFACE, &draw);
+    const MaterialShader *material = stage->materials[group.first_item];
     SurfaceKey key = {draw.shader, material->whole};
-    key.material.switches = group->switches | SWITCH_BIT(HAS_NORMALS) | SWITCH_BIT(DOUBLE_SIDED);
+    key.material.switches = group.switches | SWITCH_BIT(HAS_NORMALS) | SWITCH_BIT(DOUBLE_SIDED);
     ProgramSource surface = surface_source(&key, arena);
     DeferredPlan plan = {
-        .is_deferred = ARENA_NEW(arena, bool, world->items.count),
+        .entries = entries,
         .layout = layout_of(&key.material),
         .resolve = {.fragment = "surface/deferred/resolve.frag", .generated = surface.generated},
         .material = &material->uniforms};
     bool has_others = false;
-    for (size_t i = 0; i < world->items.count; i++) {
-        plan.is_deferred[i] = groups[i] == group;
-        has_others |= !plan.is_deferred[i] && world->items.items[i].material->is_seen;
-    }
+    for (size_t i = 0; i < world->items.count; i++)
+        has_others |= !entries[i].is_listed && world->items.items[i].material->is_seen;
     plan.resolve.defines =
-        arena_printf(arena, "%s%s%s%s%s", unpacking->defines, surface.defines,
+        arena_printf(arena, "%s%s%s%s%s%s", unpacking->defines, surface.defines,
                      record_defines(plan.layout, arena), has_others ? "#define BESIDE_COLORS\n" : "",
+                     group.triangles > chosen->triangles ? "#define SOME_ARE_PLAINER\n" : "",
                      world->view.orthographic ? "#define ORTHOGRAPHIC\n" : "");
     return plan;
 }
 
 void deferred_want_programs(const DeferredPlan *plan, const Painter *painter, WantedPrograms *wanted)
 {
-    if (!plan->is_deferred)
+    if (!plan->entries)
         return;
     programs_want(painter->stage, &NUMBERING, 0, wanted);
     programs_want(painter->stage, &plan->resolve, painter->lit_program_cost, wanted);
@@ -142,7 +187,7 @@ TriangleTable deferred_prepare(const DeferredPlan *plan, const Painter *painter,
                                const TriangleListing *listing, Unpacking *unpacking, Uniforms *uniforms)
 {
     const Stage *stage = painter->stage;
-    if (!plan->is_deferred) {
+    if (!plan->entries) {
         unpacking->holdings = canvas_holdings(stage);
         return (TriangleTable){0};
     }

@@ -11,7 +11,7 @@
 #include "render/color/triangle_table.h"
 
 typedef struct {
-    bool *is_deferred; // for each item of the world; NULL if none is
+    TableEntry *entries; // for each item of the world; NULL if none is deferred
     RecordLayout layout;
     ProgramSource resolve;
     const Uniforms *material; // the values that all of those items share

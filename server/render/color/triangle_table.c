@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct TableBuilder {
     const Stage *stage;
-    const bool *is_listed;
+    const TableEntry *entries;
     const View *view;
     RecordLayout layout;
     CellMap holdings;
@@ -55,6 +55,7 @@ typedef struct TableBuilder {
     // Of the item at hand, and its last record.
     const Item *item;
     const Mesh *mesh;
+    Lacks lacks;
     Instance instance;
     vec4s cofactors[3]; // which turn normals
     float handedness;
@@ -164,7 +165,7 @@ static void read_values(const Builder *builder, Corner *corner)
             ? append_unit(values, along_rows(builder->cofactors, ((const vec3s *)mesh->normals)[index], 0))
             : values + 3;
     if (builder->layout.has_tangents) {
-        const float *tangent = mesh->tangents + 4 * index;
+        const float *tangent = mesh->tangents ? mesh->tangents + 4 * index : (const float[4]){0};
         values = append_unit(values, along_rows(builder->instance.rows, *(const vec3s *)tangent, 0));
         *values++ = tangent[3] * builder->handedness;
     }
@@ -246,7 +247,7 @@ static float *append_constants(const Builder *builder, float *numbers)
     *numbers++ = is_glossy ? material->pbr.metallic : 0;
     *numbers++ = material->pbr.roughness;
     *numbers++ = is_glossy;
-    *numbers++ = builder->is_back && material->pbr.double_sided ? -1 : 1;
+    *numbers++ = ((float)builder->lacks + 0.5f) * (builder->is_back && material->pbr.double_sided ? -1 : 1);
     return numbers;
 }
 
@@ -378,13 +379,14 @@ static void add_items(void *piece)
     ItemList items = builder->stage->world->items;
     size_t most = RECORDS_A_ROW; // which upload() may add
     for (size_t i = 0; i < items.count; i++)
-        most += builder->is_listed[i] && items.items[i].is_in_view
+        most += builder->entries[i].is_listed && items.items[i].is_in_view
                     ? builder->stage->meshes[i]->mesh->index_count / 3
                     : 0;
     buffer_reserve(&builder->corners, most * sizeof(vec4s[3]));
     buffer_reserve(&builder->records, most * builder->record_texels * sizeof(vec4s));
     for (size_t i = 0; i < items.count; i++) {
-        if (builder->is_listed[i] && items.items[i].is_in_view)
+        builder->lacks = builder->entries[i].lacks;
+        if (builder->entries[i].is_listed && items.items[i].is_in_view)
             add_item(builder, &items.items[i], builder->stage->meshes[i]);
         builder->firsts[i + 1] = (int)(builder->corners.size / sizeof(vec4s[3]));
     }
@@ -407,13 +409,13 @@ static Target *upload(Gpu *gpu, Buffer *entries, int texels_each)
     return target;
 }
 
-TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout,
+TriangleListing triangle_table_start(const Stage *stage, const TableEntry *entries, RecordLayout layout,
                                      bool has_time)
 {
     Arena *arena = stage->context->arena;
     Builder *builder = ARENA_NEW(arena, Builder, 1);
     *builder = (Builder){.stage = stage,
-                         .is_listed = is_listed,
+                         .entries = entries,
                          .view = &stage->world->canvas.view,
                          .layout = layout,
                          .holdings = canvas_holdings(stage),

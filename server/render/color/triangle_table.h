@@ -5,12 +5,19 @@
 #include "base/cell_map.h"
 #include "base/parallel.h"
 #include "gpu/target.h"
+#include "render/color/plainer.h"
 #include "render/draw/stage.h"
 
 // What a record holds beside a position, a normal and a material's basic values.
 typedef struct {
     bool has_tangents, has_colors, has_uvs[MESH_UV_SETS];
 } RecordLayout;
+
+// How one item of the world enters a table.
+typedef struct {
+    bool is_listed;
+    Lacks lacks; // of the material whose program shades them all
+} TableEntry;
 
 // Rows of RGBA32F texels, with RECORDS_A_ROW entries each.
 typedef struct {
@@ -29,8 +36,8 @@ typedef struct {
     Pile *pile;
 } TriangleListing;
 
-// Of the items for which `is_listed` is true. It must be finished. Without time for it, no thread is started.
-TriangleListing triangle_table_start(const Stage *stage, const bool *is_listed, RecordLayout layout,
+// There is an entry for each item. It must be finished. Without time for it, no thread is started.
+TriangleListing triangle_table_start(const Stage *stage, const TableEntry *entries, RecordLayout layout,
                                      bool has_time);
 
 // `holdings` gets the canvas's cells, with HOLDS_TRIANGLE_NUMBERS where those items may show.

@@ -45,20 +45,24 @@ static bool has_uv_transform(const TextureUse *use)
            use->uv_offset.x != 0 || use->uv_offset.y != 0;
 }
 
+bool slots_read_alike(const ItemMaterial *a, TextureSlot slot_of_a, const ItemMaterial *b,
+                      TextureSlot slot_of_b)
+{
+    const TextureUse *use = &a->pbr.textures[slot_of_a], *other = &b->pbr.textures[slot_of_b];
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs only time
+    bool same_sampler = memcmp(&use->sampler, &other->sampler, sizeof use->sampler) == 0;
+    return a->bitmaps[slot_of_a] == b->bitmaps[slot_of_b] && same_sampler && use->uv_set == other->uv_set &&
+           glms_vec2_eqv(use->uv_x, other->uv_x) && glms_vec2_eqv(use->uv_y, other->uv_y) &&
+           glms_vec2_eqv(use->uv_offset, other->uv_offset);
+}
+
 // Slots that read the same texel, as occlusion and roughness often do, share one lookup.
 static TextureSlot first_alike(const ItemMaterial *material, TextureSlot slot)
 {
-    const TextureUse *uses = material->pbr.textures, *use = &uses[slot];
-    for (TextureSlot other = 0; other < slot; other++) {
-        const TextureUse *earlier = &uses[other];
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs only a lookup
-        bool same_sampler = memcmp(&earlier->sampler, &use->sampler, sizeof use->sampler) == 0;
-        if (material->bitmaps[other] == material->bitmaps[slot] && same_sampler &&
-            earlier->uv_set == use->uv_set && glms_vec2_eqv(earlier->uv_x, use->uv_x) &&
-            glms_vec2_eqv(earlier->uv_y, use->uv_y) && glms_vec2_eqv(earlier->uv_offset, use->uv_offset))
-            return other;
-    }
-    return slot;
+    TextureSlot first = 0;
+    while (first < slot && !slots_read_alike(material, first, material, slot))
+        first++;
+    return first;
 }
 
 static bool has_surface_hook(const ItemMaterial *material)

@@ -40,6 +40,10 @@ typedef struct {
 const MaterialShader *material_shader_of(Gpu *gpu, FrameContext *context, const Item *item,
                                          bool is_multisampled);
 
+// Whether two slots give the same texel at any point of a mesh.
+bool slots_read_alike(const ItemMaterial *a, TextureSlot slot_of_a, const ItemMaterial *b,
+                      TextureSlot slot_of_b);
+
 // Appends the defines and declarations that shaders/surface/point.glsl and material.glsl read.
 void material_key_write(const MaterialKey *key, Buffer *defines);
 

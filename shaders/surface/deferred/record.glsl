@@ -8,6 +8,7 @@ vec3 v_position, v_normal;
 vec4 v_covered_position, v_item_color, v_item, v_tangent, v_color;
 vec2 v_uv0, v_uv1, v_uv2, v_uv3;
 vec3 g_finish; // metallic, roughness, and 0 for a surface with no gloss
+int g_lacks;   // see plainer.glsl
 bool g_is_front, g_is_hidden;
 
 // In xyz; and in w, what the other planes' values there are multiplied by.
@@ -37,6 +38,7 @@ void read_record(int index, vec2 center, vec2 covered)
     v_item = vec4(0.0, 0.0, 0.0, NUMBER(3));
     g_finish = THREE(4);
     g_is_front = NUMBER(7) > 0.0;
+    g_lacks = int(abs(NUMBER(7)));
     vec4 place = position_on(THREE(8), center);
     v_position = place.xyz;
     v_covered_position = vec4(position_on(THREE(8), covered).xyz, 1.0);

@@ -11,6 +11,7 @@ from support.surfaces import assert_pixels, catcher, grey, matte, view, with_key
 
 SIZE = (320, 240)
 SUN = {"type": "directional", "direction": [-1, -2, -1]}
+SMOOTH = {"magFilter": 9729, "minFilter": 9987}
 BALL = {"shape": "sphere", "position": [0, 1, 0], "scale": 2}
 # With something to blend, a frame is neither packed nor deferred.
 SPOILER = {"shape": "quad", "position": [0, -1e5, 0], "cast_shadow": False, "material": {"opacity": 0.5}}
@@ -26,8 +27,8 @@ def assert_as_drawn(render, scene, most_share=0.0005):
     assert (difference(*weighed) > 2.5).mean() <= most_share
 
 
-def hills(dice, side=20):
-    """A model of a rolling sheet, with any of the arrays that a mesh can have."""
+def rolling_sheet(dice, side):
+    """Attributes, with any of the arrays that a mesh can have, and indices."""
     x, z = (each.ravel() for each in np.meshgrid(*[np.linspace(-2, 2, side)] * 2))
     normals = rays.unit(np.c_[-0.6 * np.cos(2 * x) * np.cos(2 * z), np.ones_like(x),
                               0.6 * np.sin(2 * x) * np.sin(2 * z)])
@@ -38,17 +39,59 @@ def hills(dice, side=20):
                   **dice.maybe(0.7, NORMAL=normals, **dice.maybe(0.5, TANGENT=tangents)),
                   **dice.maybe(0.3, COLOR_0=dice.random.random((len(x), 3)))}
     corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
+    return attributes, (corners + [0, side, 1, 1, side, side + 1]).ravel()
+
+
+def hills(dice):
+    attributes, indices = rolling_sheet(dice, 20)
     model = Gltf()
-    smooth = {"magFilter": 9729, "minFilter": 9987}
     material = model.add(
         "materials", doubleSided=dice.pick(True, False),
         pbrMetallicRoughness={"metallicFactor": dice.pick(0, 1), "roughnessFactor": dice.between(0.1, 1),
-                              **dice.maybe(0.4, baseColorTexture=model.texture(blocks(), **smooth))},
-        **dice.maybe(0.3, normalTexture=model.texture(blocks(2) // 4 + [96, 96, 190, 192], **smooth)),
-        **dice.maybe(0.3, occlusionTexture={**model.texture(blocks(3), **smooth), "texCoord": 1}))
-    indices = (corners + [0, side, 1, 1, side, side + 1]).ravel()
+                              **dice.maybe(0.4, baseColorTexture=model.texture(blocks(), **SMOOTH))},
+        **dice.maybe(0.3, normalTexture=model.texture(blocks(2) // 4 + [96, 96, 190, 192], **SMOOTH)),
+        **dice.maybe(0.3, occlusionTexture={**model.texture(blocks(3), **SMOOTH), "texCoord": 1}))
     model.root(mesh=model.mesh(attributes, indices, material=material))
     return {"model": model.uri()}
+
+
+LAYERS = {
+    "KHR_materials_sheen": {"sheenColorFactor": [0.9, 0.5, 0.2], "sheenRoughnessFactor": 0.5},
+    "KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.3},
+    "KHR_materials_specular": {"specularColorFactor": [0.2, 3, 6], "specularFactor": 0.6},
+    "KHR_materials_iridescence": {"iridescenceFactor": 1},
+    "KHR_materials_anisotropy": {"anisotropyStrength": 0.8},
+}
+
+
+def furniture(dice, layers, strays):
+    """A large part with maps and layers, and three with some of its maps. `strays` is the chance that one of
+    those reads a map in another way."""
+    model = Gltf()
+    maps = {"baseColorTexture": model.texture(blocks(), **SMOOTH),
+            "metallicRoughnessTexture": model.texture(blocks(4) // 2 + 127, **SMOOTH),
+            "normalTexture": model.texture(blocks(2) // 4 + [96, 96, 190, 192], **SMOOTH),
+            "occlusionTexture": {**model.texture(blocks(3), **SMOOTH), "texCoord": 1}}
+    other_ways = [{"texCoord": 1}, {"texCoord": 0}, maps["baseColorTexture"], {"scale": 2, "strength": 0.3},
+                  {"extensions": {"KHR_texture_transform": {"scale": [3, 3]}}}]
+
+    def add_part(side, uses, height, **more):
+        pbr = {"baseColorFactor": [*dice.between([0.3] * 3, [1] * 3), 1], "metallicFactor": dice.pick(0, 1),
+               "roughnessFactor": dice.between(0.4, 1)}
+        for name, use in uses.items():
+            (more if name in ("normalTexture", "occlusionTexture") else pbr)[name] = use
+        material = model.add("materials", pbrMetallicRoughness=pbr, doubleSided=dice.pick(True, False), **more)
+        attributes, indices = rolling_sheet(dice, side)
+        if not strays:
+            attributes.pop("TANGENT", None)
+        model.root(mesh=model.mesh(attributes, indices, material=material), translation=[height, height, -height])
+
+    add_part(24, maps, -1, extensions={name: LAYERS[name] for name in layers}, emissiveFactor=[0.2, 0, 0.1])
+    for height in (-0.3, 0.4, 1.1):
+        add_part(10, {name: {**use, **dice.maybe(strays, **dice.pick(*other_ways))}
+                      for name, use in maps.items() if dice.pick(True, False)}, height)
+    return view([{"model": model.uri()}], (-1, 4, 5), SIZE, lights=[{**SUN, "cast_shadow": False}],
+                environment={"preset": "studio"})
 
 
 def opaque_thing(dice):
@@ -126,6 +169,19 @@ def test_basic_materials_share_one_program(start_server):
     others = [matte("box"), {"shape": "cone", "material": {"metallic": 1, "double_sided": True}},
               {"mesh": {"positions": [0, 0, 2, 1, 0, 2, 0, 1, 2]}}]
     assert counted(server, "programs_compiled", view([BALL, *others], lights=lights)) == 0
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_a_models_plainer_parts_look_as_drawn(render, seed):
+    dice = Dice(seed, 19)
+    layers = [name for name in LAYERS if dice.pick(True, False, False)]
+    assert_as_drawn(render, furniture(dice, layers, strays=dice.pick(0, 0.3)))
+
+
+def test_a_models_plainer_parts_share_its_program(start_server):
+    server = start_server()
+    server.render(view([BALL], lights=[{**SUN, "cast_shadow": False}]))
+    assert counted(server, "programs_compiled", furniture(Dice(0, 19), ["KHR_materials_sheen"], strays=0)) == 1
 
 
 def test_a_moving_camera_compiles_nothing(start_server):
