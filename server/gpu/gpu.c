@@ -8,6 +8,7 @@
 #include <EGL/egl.h>
 
 #include "gpu/device.h"
+#include "gpu/download.h"
 #include "gpu/program.h"
 #include "gpu/target.h"
 
@@ -30,6 +31,7 @@ Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
     clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);
     glGenVertexArrays(1, &gpu->vertex_array);
     glGenBuffers(1, &gpu->stream.buffer);
+    glGenBuffers(1, &gpu->download.buffer);
     glGenFramebuffers(1, &gpu->joint_framebuffer);
     glDisable(GL_DITHER);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -47,6 +49,7 @@ void gpu_close(Gpu *gpu)
     glDeleteSamplers(sizeof gpu->samplers / sizeof(GLuint), (GLuint *)gpu->samplers);
     glDeleteVertexArrays(1, &gpu->vertex_array);
     glDeleteBuffers(1, &gpu->stream.buffer);
+    glDeleteBuffers(1, &gpu->download.buffer);
     glDeleteFramebuffers(1, &gpu->joint_framebuffer);
     device_close(gpu);
     problem_free(&gpu->faults);
@@ -94,5 +97,6 @@ bool gpu_end_frame(Gpu *gpu)
 void gpu_rest(Gpu *gpu)
 {
     targets_rest(gpu);
+    download_rest(gpu);
     glReleaseShaderCompiler();
 }

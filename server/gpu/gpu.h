@@ -12,7 +12,7 @@
 #include "base/cache.h"
 #include "base/problem.h"
 
-// A vertex buffer for what lasts one frame: see mesh_buffer.h.
+// A buffer for what lasts one frame.
 typedef struct {
     GLuint buffer;
     size_t size;
@@ -35,7 +35,8 @@ typedef struct Gpu {
     uint64_t target_round;
     GLuint samplers[2][108]; // plain and comparing, for each Sampler
     GLuint vertex_array, joint_framebuffer;
-    Stream stream;
+    Stream stream;   // of vertices: see mesh_buffer.h
+    Stream download; // of pixels: see download.h
     uint64_t programs_compiled, targets_created;
     void *display, *context;
 } Gpu;

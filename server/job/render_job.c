@@ -1,26 +1,89 @@
-// Draws a still or a sequence. One frame at a time is in memory, however many there are.
+// Draws a still or a sequence. Each picture is encoded while the device draws and sends the next, and no more
+// than those two are in memory.
 #include "job/engine.h"
 #include "job/reply_writer.h"
 #include "world/emptiness.h"
 
+// One that is drawn, and yet to be encoded. It may outlive its frame.
+typedef struct {
+    Image image; // without pixels if there is none
+    Pass pass;
+    Arena arena;
+} HeldPicture;
+
 typedef struct {
     ReplyWriter writer;
+    HeldPicture held;
+    size_t passes_added; // of the frame that is being written
     int frames_sent;
     double bytes_sent;
 } Render;
 
-static bool add_picture(Job *job, Render *render, Frame *frame, Pass pass)
+static bool is_within_limit(Job *job, const Render *render, double size)
 {
-    Image image;
+    const char *pointer = render->writer.head.frames ? "/sequence/frames" : "/output";
+    return limit_allows(LIMIT_REPLY, size, (Place){.problem = job->problem, .pointer = pointer});
+}
+
+static bool send_piece(Job *job, Render *render)
+{
+    Buffer *piece = &render->writer.piece;
+    render->bytes_sent += (double)piece->size;
+    bool is_sent = job->sink->write(job->sink->context, buffer_bytes(piece), render->frames_sent);
+    buffer_clear(piece);
+    return is_sent;
+}
+
+// The head waits for the first frame, so that most failures still get a status of their own.
+static bool send_frame(Job *job, Render *render)
+{
+    ReplyWriter *writer = &render->writer;
+    if (render->frames_sent + 1 >= writer->head.frames)
+        reply_writer_finish(writer);
+    double unsent = (double)(writer->film ? film_spooled_size(writer->film) : writer->piece.size);
+    if (!is_within_limit(job, render, render->bytes_sent + unsent) ||
+        (render->frames_sent == 0 && !job->sink->begin(job->sink->context, &writer->head)))
+        return false;
+    render->frames_sent++;
+    return send_piece(job, render);
+}
+
+static bool count_pass(Job *job, Render *render)
+{
+    render->passes_added = (render->passes_added + 1) % render->writer.scene->output.pass.count;
+    return render->passes_added > 0 || send_frame(job, render);
+}
+
+static bool add_held_picture(Job *job, Render *render)
+{
+    HeldPicture *held = &render->held;
+    if (!held->image.pixels)
+        return true;
     double start = clock_ms();
-    if (!frame_draw(frame, pass, &image))
+    bool is_encoded =
+        reply_writer_add(&render->writer, &held->image, render->frames_sent, held->pass, job->problem);
+    job->stats->encode_ms += clock_ms() - start;
+    held->image.pixels = NULL;
+    arena_free(&held->arena);
+    return is_encoded && count_pass(job, render);
+}
+
+static bool draw_picture(Job *job, Render *render, Frame *frame, Pass pass)
+{
+    double start = clock_ms();
+    frame_start_drawing(frame, pass);
+    job->stats->draw_ms += clock_ms() - start;
+    if (!add_held_picture(job, render))
+        return false;
+    start = clock_ms();
+    Image image;
+    if (!frame_draw(frame, pass, &render->held.arena, &image))
         return false;
     warn_if_empty(frame_world(frame), pass, &image, job->problem);
-    double drawn = clock_ms();
-    bool is_encoded = reply_writer_add(&render->writer, &image, render->frames_sent, pass, job->problem);
-    job->stats->draw_ms += drawn - start;
-    job->stats->encode_ms += clock_ms() - drawn;
-    return is_encoded;
+    job->stats->draw_ms += clock_ms() - start;
+    render->held.image = image;
+    render->held.pass = pass;
+    return true;
 }
 
 static bool write_float_depth(Frame *frame, Buffer *file)
@@ -35,6 +98,8 @@ static bool write_float_depth(Frame *frame, Buffer *file)
 
 static bool add_data(Job *job, Render *render, Frame *frame, Pass pass)
 {
+    if (!add_held_picture(job, render))
+        return false;
     Buffer file = {0};
     double start = clock_ms();
     bool is_drawn = pass == PASS_ANNOTATIONS ? frame_annotate(frame, &file) : write_float_depth(frame, &file);
@@ -42,10 +107,10 @@ static bool add_data(Job *job, Render *render, Frame *frame, Pass pass)
         reply_writer_add_file(&render->writer, buffer_bytes(&file), render->frames_sent, pass);
     job->stats->draw_ms += clock_ms() - start;
     buffer_free(&file);
-    return is_drawn;
+    return is_drawn && count_pass(job, render);
 }
 
-static bool draw_and_encode(Job *job, Frame *frame, void *context)
+static bool draw_passes(Job *job, Frame *frame, void *context)
 {
     Render *render = context;
     const World *world = frame_world(frame);
@@ -54,36 +119,11 @@ static bool draw_and_encode(Job *job, Frame *frame, void *context)
         return false;
     for (size_t i = 0; i < passes->count; i++) {
         Pass pass = passes->items[i];
-        if (!(pass_is_picture(&world->scene->output, pass) ? add_picture : add_data)(job, render, frame,
-                                                                                     pass))
+        if (!(pass_is_picture(&world->scene->output, pass) ? draw_picture : add_data)(job, render, frame,
+                                                                                      pass))
             return false;
     }
     return true;
-}
-
-static bool is_within_limit(Job *job, const Render *render, double size)
-{
-    const char *pointer = render->writer.head.frames ? "/sequence/frames" : "/output";
-    return limit_allows(LIMIT_REPLY, size, (Place){.problem = job->problem, .pointer = pointer});
-}
-
-static bool send_piece(Job *job, Render *render)
-{
-    const Buffer *piece = &render->writer.piece;
-    render->bytes_sent += (double)piece->size;
-    return job->sink->write(job->sink->context, buffer_bytes(piece), render->frames_sent);
-}
-
-// The head waits for the first frame, so that most failures still get a status of their own.
-static bool send_frame(Job *job, Render *render)
-{
-    const ReplyWriter *writer = &render->writer;
-    double held = (double)(writer->film ? film_spooled_size(writer->film) : writer->piece.size);
-    if (!is_within_limit(job, render, render->bytes_sent + held) ||
-        (render->frames_sent == 0 && !job->sink->begin(job->sink->context, &writer->head)))
-        return false;
-    render->frames_sent++;
-    return send_piece(job, render);
 }
 
 static bool send_film(Job *job, Render *render)
@@ -92,7 +132,6 @@ static bool send_film(Job *job, Render *render)
     double start = clock_ms();
     bool is_sent = true;
     for (int frame = 0; is_sent && frame < render->frames_sent; frame++) {
-        buffer_clear(piece);
         is_sent = film_write_next(render->writer.film, piece) &&
                   is_within_limit(job, render, render->bytes_sent + (double)piece->size) &&
                   send_piece(job, render) &&
@@ -112,22 +151,34 @@ static void end_failed_stream(Job *job, Render *render)
     job->sink->write(job->sink->context, buffer_bytes(piece), render->frames_sent);
 }
 
+static bool draw_frames(Job *job, Render *render, Scene *scene)
+{
+    int frames = scene->sequence.frames;
+    if (!frames)
+        return job_with_frame(job, scene, 0, draw_passes, render);
+    bool is_going = job_report_progress(job, 0, frames);
+    for (int frame = 0; is_going && frame < frames; frame++) {
+        is_going = job_with_frame(job, scene, frame, draw_passes, render);
+        // Someone watches a live stream, so its pictures do not wait for the next.
+        if (render->writer.head.is_live)
+            is_going = is_going && add_held_picture(job, render);
+        else if (render->held.image.pixels)
+            is_going = is_going && job_report_progress(job, frame + 1, frames);
+    }
+    return is_going;
+}
+
 bool job_render(Job *job, Scene *scene)
 {
     Render render = {.writer = reply_writer_start(scene, job->request)};
-    int frame_count = MAX(scene->sequence.frames, 1);
-    bool is_done = !scene->sequence.frames || job_report_progress(job, 0, frame_count);
-    for (int frame = 0; frame < frame_count && is_done; frame++) {
-        buffer_clear(&render.writer.piece);
-        is_done = job_with_frame(job, scene, frame, draw_and_encode, &render);
-        if (frame + 1 == frame_count)
-            reply_writer_finish(&render.writer);
-        is_done = is_done && send_frame(job, &render);
-    }
+    bool is_drawn = draw_frames(job, &render, scene);
+    // Even after a failure: where each frame is a file, those before it are kept.
+    bool is_done = add_held_picture(job, &render) && is_drawn;
     if (is_done && render.writer.film)
         is_done = send_film(job, &render);
     if (!is_done)
         end_failed_stream(job, &render);
+    arena_free(&render.held.arena);
     reply_writer_free(&render.writer);
     return is_done;
 }

@@ -14,6 +14,7 @@ struct Frame {
     Stage stage;
     Plans plans;
     Schedule schedule;
+    Target *downloading;
     Image ids; // once read, since two passes may want them
 };
 
@@ -102,14 +103,14 @@ bool frame_draw_metres(Frame *frame, FloatImage *depth)
     return finish_reading(frame, target);
 }
 
-static bool draw_depth_levels(Frame *frame, Image *image)
+static bool draw_depth_levels(Frame *frame, Arena *arena, Image *image)
 {
     FrameContext *context = frame->stage.context;
     float scale = frame->stage.world->scene->output.depth_scale, farthest;
     FloatImage depth;
     if (!frame_draw_metres(frame, &depth))
         return false;
-    *image = depth_as_levels(&depth, scale, context->arena, &farthest);
+    *image = depth_as_levels(&depth, scale, arena, &farthest);
     if (farthest * scale > UINT16_MAX + 0.5f)
         place_warn((Place){.problem = context->problem, .subject = "/output/depth_scale"},
                    "the depth pass saturates beyond %g m; lower this, or set \"depth_format\" to get floats",
@@ -117,40 +118,57 @@ static bool draw_depth_levels(Frame *frame, Image *image)
     return true;
 }
 
-static bool draw_ids(Frame *frame, Image *image)
+static bool draw_ids(Frame *frame)
 {
-    Target *target = frame->ids.pixels ? NULL : schedule_make(&frame->schedule, PRODUCT_OF_PASS[PASS_ID]);
-    if (target)
-        frame->ids = read_ids(target, frame->stage.context->arena);
+    if (frame->ids.pixels)
+        return true;
+    Target *target = schedule_make(&frame->schedule, PRODUCT_OF_PASS[PASS_ID]);
+    frame->ids = read_ids(frame->stage.gpu, target, frame->stage.context->arena);
+    return finish_reading(frame, target);
+}
+
+static bool copy_ids(Frame *frame, Arena *arena, Image *image)
+{
+    if (!draw_ids(frame))
+        return false;
     *image = frame->ids;
-    return !target || finish_reading(frame, target);
+    image->pixels = arena_copy(arena, image->pixels, sizeof(uint16_t) * image->width * image->height);
+    return true;
 }
 
 bool frame_annotate(Frame *frame, Buffer *json)
 {
-    Image ids;
-    if (!draw_ids(frame, &ids))
+    if (!draw_ids(frame))
         return false;
-    annotations_write(frame->stage.world, &ids, json);
+    annotations_write(frame->stage.world, &frame->ids, json);
     return true;
 }
 
-bool frame_draw(Frame *frame, Pass pass, Image *image)
+void frame_start_drawing(Frame *frame, Pass pass)
 {
-    Arena *arena = frame->stage.context->arena;
+    if (frame->downloading || (pass != PASS_COLOR && pass != PASS_NORMAL))
+        return;
+    Target *target = frame->downloading = schedule_make(&frame->schedule, PRODUCT_OF_PASS[pass]);
+    size_t bytes = (size_t)target->shape.width * target->shape.height * 4;
+    if (bytes >= LARGE_TARGET_BYTES)
+        targets_leave_room(frame->stage.gpu, bytes);
+    download_start(frame->stage.gpu, target);
+}
+
+bool frame_draw(Frame *frame, Pass pass, Arena *arena, Image *image)
+{
     if (pass == PASS_FOG_MAP) {
         *image = fog_map_picture(&frame->stage.world->fog_of_war->layers.items[0].map, arena);
         return true;
     }
     if (pass == PASS_DEPTH)
-        return draw_depth_levels(frame, image);
-    if (pass == PASS_ID || pass == PASS_ANNOTATIONS)
-        return draw_ids(frame, image);
-    Target *target = schedule_make(&frame->schedule, PRODUCT_OF_PASS[pass]);
-    size_t bytes = (size_t)target->shape.width * target->shape.height * 4;
-    if (bytes >= LARGE_TARGET_BYTES)
-        targets_leave_room(frame->stage.gpu, bytes);
-    *image = read_rgba(target, arena);
+        return draw_depth_levels(frame, arena, image);
+    if (pass == PASS_ID)
+        return copy_ids(frame, arena, image);
+    frame_start_drawing(frame, pass);
+    Target *target = frame->downloading;
+    frame->downloading = NULL;
+    *image = read_rgba(frame->stage.gpu, target, arena);
     if (pass == PASS_COLOR)
         labels_paint(frame->stage.world->labels, image);
     return finish_reading(frame, target);

@@ -18,9 +18,13 @@ const World *frame_world(const Frame *frame);
 // NULL for an effect that is not enabled.
 const EffectPlan *frame_effect_plan(const Frame *frame, const Effect *effect);
 
-// Each of the scene's passes can be drawn once. The pixels are in the context's arena. False, with the reason
-// in the context's problem, if the driver has failed.
-bool frame_draw(Frame *frame, Pass pass, Image *image);
+// Each of the scene's passes can be drawn once. False, with the reason in the context's problem, if the
+// driver has failed.
+bool frame_draw(Frame *frame, Pass pass, Arena *arena, Image *image);
+
+// Optional, before frame_draw() of the same pass: the device draws and sends it while the caller does other
+// work.
+void frame_start_drawing(Frame *frame, Pass pass);
 
 // In place of frame_draw(): the depth pass as floats, and the annotations pass, whose JSON is appended.
 bool frame_draw_metres(Frame *frame, FloatImage *depth);

@@ -74,7 +74,8 @@ static void *plan_scene(void *renderer, const Scene *scene, vec2s *size)
 
 static bool draw_scene(void *planned, Image *image)
 {
-    return frame_draw(((InnerFrame *)planned)->frame, PASS_COLOR, image);
+    InnerFrame *inner = planned;
+    return frame_draw(inner->frame, PASS_COLOR, &inner->arena, image);
 }
 
 const DrawingContext *drawing_for_frame(Gpu *gpu, FrameContext *context)

@@ -28,10 +28,10 @@ static Image new_image(const Target *target, PixelFormat format, size_t pixel_si
                    .pixels = arena_alloc(arena, (size_t)width * height, pixel_size)};
 }
 
-Image read_rgba(const Target *target, Arena *arena)
+Image read_rgba(Gpu *gpu, const Target *target, Arena *arena)
 {
     Image image = new_image(target, PIXELS_RGBA8, 4, arena);
-    target_read(target, 0, image.height, GL_UNSIGNED_BYTE, image.pixels);
+    download_finish(gpu, target, image.pixels);
     image.has_alpha = has_transparency(&image);
     return image;
 }
@@ -64,9 +64,10 @@ Image depth_as_levels(const FloatImage *depth, float levels_a_metre, Arena *aren
     return (Image){depth->width, depth->height, PIXELS_GREY16, .pixels = (uint8_t *)levels};
 }
 
-Image read_ids(const Target *target, Arena *arena)
+Image read_ids(Gpu *gpu, const Target *target, Arena *arena)
 {
-    const uint8_t *bytes = read_rgba(target, arena).pixels;
+    download_start(gpu, target);
+    const uint8_t *bytes = read_rgba(gpu, target, arena).pixels;
     Image image = new_image(target, PIXELS_GREY16, sizeof(uint16_t), arena);
     uint16_t *values = (uint16_t *)image.pixels;
     for (size_t i = 0; i < (size_t)image.width * image.height; i++)

@@ -185,15 +185,15 @@ def test_blitd_test_compares_a_films_exact_frames(server, blitd, tmp_path):
 
 
 def test_memory_does_not_grow_with_a_films_length(start_server):
-    server = start_server()
-    [worker] = server.worker_pids()
-    if processes.is_sanitized(worker):
-        pytest.skip("a sanitizer holds freed memory back")
     scene = {"output": {"width": 128, "height": 128}, "background": {"color": "grey"},
              "effects": [{"type": "shader", "source": """vec4 effect(vec4 color, vec2 uv) {
                  return vec4(vec3(fract(sin(dot(uv, vec2(129.9, 782.3)) + time) * 43758.5)), 1); }"""}]}
     sizes, peaks = [], []
     for frames in 120, 360:
+        server = start_server()  # a worker's next film may lie elsewhere in its heap, at any length
+        [worker] = server.worker_pids()
+        if processes.is_sanitized(worker):
+            pytest.skip("a sanitizer holds freed memory back")
         sizes.append(len(server.post("/v1/render", filmed(scene, "mp4", frames, quality=95)).body))
         peaks.append(processes.memory(worker, "VmHWM"))
     assert peaks[1] - peaks[0] < (sizes[1] - sizes[0]) / 2

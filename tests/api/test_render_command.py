@@ -130,6 +130,13 @@ def test_a_sequence_goes_to_an_apng_a_tar_or_numbered_files(run, server, tmp_pat
     assert levels == {"100%s-000.png": 0, "100%s-001.png": 0x66, "100%s-002.png": 0xcc}
 
 
+def test_the_frames_before_one_that_fails_are_kept(run, tmp_path):
+    scene = {**FLAT, "objects": [{"shape": "box"}, {"shape": "box"}], "sequence": {"frames": 4, "fps": 1},
+             "animations": [{"target": "/objects/1/visible", "keys": [[0, False], [2, True]]}]}
+    assert b"--max-triangles" in run("-o", "%d.png", "--max-triangles", 20, scene=scene, expect=1).stderr
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["0.png", "1.png"]
+
+
 def test_a_terminal_gets_a_progress_bar_and_no_picture(run):
     screen, terminal = pty.openpty()
     run("-o", "-", scene=FLAT, stdout=terminal, expect=2)

@@ -2,6 +2,7 @@
 import email
 import io
 import json
+import random
 import tarfile
 
 import numpy as np
@@ -95,6 +96,19 @@ def test_a_list_of_passes_is_a_tar_of_each_alone(server):
     files = untar(sequence(server, "tar", with_pass(["id", "depth"]), frames=2).body)
     assert list(files) == ["id/0000.png", "depth/0000.png", "id/0001.png", "depth/0001.png"]
     assert files["depth/0000.png"] == alone["depth.png"]
+
+
+@pytest.mark.parametrize("gpu_path", [None, 1])
+def test_a_picture_that_waits_for_the_next_is_whole_and_in_its_place(start_server, gpu_path):
+    server = start_server(env={"BLITD_GPU_PATH": gpu_path})
+    for seed in range(6):
+        passes = random.Random(seed).sample(["color", "depth", "normal", "id", "annotations"], 2 + seed // 2)
+        size = {"width": 33 + seed % 3 * 50, "height": 24}  # so that a download meets a larger one's buffer
+        files = untar(sequence(server, "tar", {**MOVING, "output": {**size, "pass": passes}}).body)
+        stills = [server.post("/v1/render", {**MOVING, "output": {**size, "pass": name}, "time": 0.1 + k / 3})
+                  for k in range(3) for name in passes]
+        assert list(files.values()) == [still.body for still in stills]
+        assert [name.split(".")[0] for name in files] == [f"{name}/000{k}" for k in range(3) for name in passes]
 
 
 def test_a_failed_stream_ends_with_a_problem_part(start_server, stills):
