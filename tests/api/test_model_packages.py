@@ -181,11 +181,19 @@ def chain(length, copies):
      "placed inside itself"),
     (instancing("n").encode("utf-16"), "placed inside itself"),
     (instancing("n").encode("utf-8-sig"), "placed inside itself"),
+    (instancing("n", '<node name="nuts & bolts\x01"/>'), "placed inside itself"),
+    ("\n" + instancing("n"), "placed inside itself"),
+    (instancing("n", '<node name="a" name="b"/>'), "not valid XML: duplicate attribute"),
     (instancing("c0", chain(2000, 1)), "--max-node-depth"),
     (instancing("c0", "<node>" * 100000 + "</node>" * 100000), "--max-node-depth"),
-    (instancing("c0", chain(40, 2)), "--max-decoded")], ids=range(9))
+    (instancing("c0", chain(40, 2)), "--max-decoded")], ids=range(12))
 def test_collada_nodes_must_make_a_tree_within_the_limits(server, model, message):
     assert message in refusal(server, model)
+
+
+def test_collada_with_an_exporters_usual_slips_keeps_its_instances(server):
+    model = "\n" + instancing("c0", '<node name="nuts & bolts"/>' + chain(3, 2))
+    assert len(facts(server, model)["nodes"]) == 1 + 1 + 2 + 4
 
 
 def test_a_collada_node_may_instance_a_library_node_of_its_own_id(server):

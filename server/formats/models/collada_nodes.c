@@ -103,7 +103,8 @@ static void measure(Loader *loader, ColladaNode *node, double depth)
 void collada_check_nodes(Loader *loader, Bytes file)
 {
     Tree tree = {.open = &tree.top};
-    xml_skim(&(Xml){.loader = loader, .context = &tree, .start = open_node, .end = close_node}, file);
+    xml_skim(&(Xml){.loader = loader, .context = &tree, .start = open_node, .end = close_node}, file,
+             "instance_node");
     for (ColladaNode *root = tree.top.children; root; root = root->next_sibling)
         measure(loader, root, 0);
 }

@@ -40,8 +40,14 @@ static void on_end(void *xml, const char *name)
     handle(xml, name, NULL);
 }
 
-// Gives what is wrong with the XML, and its line, or NULL. With no `encoding`, the text names its own.
-static const char *parse(Xml *xml, Bytes text, const char *encoding, unsigned long *line)
+typedef struct {
+    const char *cause; // NULL if the XML is valid
+    unsigned long line;
+    size_t offset;
+} Fault;
+
+// With no `encoding`, the text names its own.
+static Fault parse(Xml *xml, Bytes text, const char *encoding)
 {
     // The parser copies what it is given.
     enum { CHUNK = 1 << 20 };
@@ -54,25 +60,48 @@ static const char *parse(Xml *xml, Bytes text, const char *encoding, unsigned lo
         is_valid = XML_Parse(parser, (const char *)text.data + at, (int)size, size < CHUNK) == XML_STATUS_OK;
     }
     enum XML_Error error = XML_GetErrorCode(parser);
-    *line = is_valid ? 0 : xml_line(xml);
+    bool is_short = error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN;
+    Fault fault = {is_short ? "the file is cut short" : XML_ErrorString(error), xml_line(xml),
+                   (size_t)MAX(XML_GetCurrentByteIndex(parser), 0)};
     XML_ParserFree(parser);
     if (xml->has_failed)
         loader_stop(xml->loader);
-    bool is_short = error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN;
-    return is_valid ? NULL : is_short ? "the file is cut short" : XML_ErrorString(error);
+    return is_valid ? (Fault){.offset = text.size} : fault;
+}
+
+static _Noreturn void refuse(const Xml *xml, Fault fault)
+{
+    loader_fail(xml->loader, "line %lu: not valid XML: %s", fault.line, fault.cause);
 }
 
 void xml_read(Xml *xml, Bytes text)
 {
-    unsigned long line;
-    const char *fault = parse(xml, text, NULL, &line);
-    if (fault)
-        loader_fail(xml->loader, "line %lu: not valid XML: %s", line, fault);
+    Fault fault = parse(xml, text, NULL);
+    if (fault.cause)
+        refuse(xml, fault);
 }
 
-void xml_skim(Xml *xml, Bytes text)
+// The same words stay the same, and every line stays in its place.
+static Bytes without_usual_faults(Loader *loader, Bytes text)
 {
-    parse(xml, text, "ISO-8859-1", &(unsigned long){0}); // in which every byte is a letter
+    uint8_t *copy = LOADER_SCRATCH(loader, uint8_t, text.size + 1);
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t byte = text.data[i];
+        copy[i] = byte == '&' || (byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r') ? '_' : byte;
+    }
+    // Nothing may come before the declaration, but an instruction of another name can stand anywhere.
+    char *declaration = strstr((char *)copy, "<?xml");
+    if (declaration)
+        declaration[2] = '_';
+    return (Bytes){copy, text.size};
+}
+
+void xml_skim(Xml *xml, Bytes text, const char *vital)
+{
+    text = without_usual_faults(xml->loader, text);
+    Fault fault = parse(xml, text, "ISO-8859-1"); // in which every byte is a letter
+    if (strstr((const char *)text.data + MIN(fault.offset, text.size), vital))
+        refuse(xml, fault);
 }
 
 unsigned long xml_line(const Xml *xml)

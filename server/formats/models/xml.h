@@ -16,8 +16,9 @@ typedef struct Xml {
 
 void xml_read(Xml *xml, Bytes text);
 
-// For a file that a more lenient parser will read: takes any encoding, and ends quietly where the XML is bad.
-void xml_skim(Xml *xml, Bytes text);
+// For a file that a more lenient parser will read: takes any encoding, stray ampersands and control
+// characters. Where the XML is bad all the same it ends quietly, unless the word `vital` is in what is left.
+void xml_skim(Xml *xml, Bytes text, const char *vital);
 
 unsigned long xml_line(const Xml *xml);
 
