@@ -1,6 +1,7 @@
 #include "formats/tar.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BLOCK_SIZE = 512 };
@@ -39,4 +40,21 @@ void tar_append_file(Buffer *archive, const char *name, Bytes content)
 void tar_append_end(Buffer *archive)
 {
     buffer_append(archive, zeros, sizeof zeros);
+}
+
+bool tar_take_file(Bytes *archive, TarFile *file)
+{
+    Header header;
+    if (archive->size < sizeof header)
+        return false;
+    memcpy(&header, archive->data, sizeof header);
+    if (memcmp(header.magic, "ustar", sizeof header.magic) != 0)
+        return false;
+    header.name[sizeof header.name - 1] = header.size[sizeof header.size - 1] = 0;
+    memcpy(file->name, header.name, sizeof file->name);
+    size_t left = archive->size - sizeof header, size = strtoull(header.size, NULL, 8);
+    file->content = (Bytes){archive->data + sizeof header, MIN(size, left)};
+    size_t taken = MIN(roundup(file->content.size, BLOCK_SIZE), left);
+    *archive = (Bytes){file->content.data + taken, left - taken};
+    return true;
 }

@@ -1,14 +1,13 @@
 #include "cli/test/baseline.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/test/pictures.h"
 #include "formats/file_type.h"
 #include "formats/image/apng.h"
+#include "formats/tar.h"
 
 enum { BASELINE_FPS = 24 };
-enum { TAR_BLOCK = 512, TAR_NAME_LENGTH = 100, TAR_SIZE_AT = 124, TAR_SIZE_LENGTH = 12, TAR_MAGIC_AT = 257 };
 
 // The files of a reply, by what can be done with them.
 typedef struct {
@@ -39,8 +38,7 @@ static bool is_lossy(FileKind kind)
 static void add_other(StringList *others, const char *name, Arena *arena)
 {
     const char *slash = strchr(name, '/');
-    if (slash)
-        name = arena_copy(arena, name, (size_t)(slash + 1 - name));
+    name = arena_copy(arena, name, slash ? (size_t)(slash + 1 - name) : strlen(name));
     for (size_t i = 0; i < others->count; i++)
         if (strcmp(others->items[i], name) == 0)
             return;
@@ -51,21 +49,14 @@ static void add_other(StringList *others, const char *name, Arena *arena)
 static Contents contents_of_tar(Bytes tar, Arena *arena)
 {
     Contents contents = {0};
-    for (size_t at = 0; at + TAR_BLOCK <= tar.size;) {
-        const uint8_t *header = tar.data + at;
-        if (memcmp(header + TAR_MAGIC_AT, "ustar", sizeof "ustar") != 0)
-            break;
-        at += TAR_BLOCK;
-        size_t size = strtoull(arena_copy(arena, header + TAR_SIZE_AT, TAR_SIZE_LENGTH), NULL, 8);
-        Bytes file = {tar.data + at, MIN(size, tar.size - at)};
-        at += roundup(file.size, TAR_BLOCK);
-        FileKind kind = file_type_of(file).kind;
+    for (TarFile file; tar_take_file(&tar, &file);) {
+        FileKind kind = file_type_of(file.content).kind;
         if (kind == FILE_PNG)
-            *LIST_PUSH(arena, &contents.pngs) = file;
+            *LIST_PUSH(arena, &contents.pngs) = file.content;
         else if (is_lossy(kind))
-            *LIST_PUSH(arena, &contents.lossy) = file;
+            *LIST_PUSH(arena, &contents.lossy) = file.content;
         else
-            add_other(&contents.others, arena_copy(arena, header, TAR_NAME_LENGTH), arena);
+            add_other(&contents.others, file.name, arena);
     }
     return contents;
 }
