@@ -136,6 +136,8 @@ bool assets_model(Assets *assets, AssetRef ref, MissingTextures missing, Problem
     asset->place = file.place;
     for (size_t i = 0; i < cached->model.warnings.count; i++)
         place_warn(file.place, "%s", cached->model.warnings.items[i]);
+    if (cached->model.unsaid_warnings)
+        place_warn(file.place, "and %zu more about this model", cached->model.unsaid_warnings);
     return report_missing(asset, missing) &&
            limit_allows(LIMIT_DECODED, (double)assets_cache(assets)->round_size, file.place);
 }

@@ -35,13 +35,22 @@ void loader_fail(Loader *loader, const char *format, ...)
     loader_stop(loader);
 }
 
+bool loader_has_room_to_warn(Loader *loader)
+{
+    bool has_room = loader->model->warnings.count < MODEL_MAX_WARNINGS;
+    loader->model->unsaid_warnings += !has_room;
+    return has_room;
+}
+
 void loader_warn(Loader *loader, const char *format, ...)
 {
     StringList *warnings = &loader->model->warnings;
     bool *is_said = loader_memo(loader, format, (Bytes){0}, sizeof *is_said);
-    if (warnings->count >= MODEL_MAX_WARNINGS || (*is_said && !strchr(format, '%')))
+    if (*is_said && !strchr(format, '%'))
         return;
     *is_said = true;
+    if (!loader_has_room_to_warn(loader))
+        return;
     va_list arguments;
     va_start(arguments, format);
     *LIST_PUSH(loader->arena, warnings) = arena_vprintf(loader->arena, format, arguments);

@@ -43,6 +43,7 @@ bool loader_try(Loader *loader, void (*step)(Loader *loader, void *context), voi
 _Noreturn void loader_fail(Loader *loader, const char *format, ...) PRINTF_LIKE(2);
 _Noreturn void loader_stop(Loader *loader); // when the error is reported already
 void loader_warn(Loader *loader, const char *format, ...) PRINTF_LIKE(2);
+bool loader_has_room_to_warn(Loader *loader); // if not, it counts the warning
 
 // Later errors start with `inner`, which names a file or a place inside the present one, or is NULL.
 // Returns the place to put back afterwards.

@@ -18,7 +18,7 @@ typedef struct {
     const char *cause;
 } MissingFile;
 
-enum { MODEL_MAX_WARNINGS = 16 };
+enum { MODEL_MAX_WARNINGS = 15 }; // which leaves a reply room to say how many more there are
 
 typedef struct Model {
     const char *format; // of its file, such as "stl"
@@ -28,6 +28,7 @@ typedef struct Model {
     StringList node_names, animation_names, variant_names, scene_names,
         camera_names;         // "" where there is none
     StringList warnings;      // about what was ignored
+    size_t unsaid_warnings;   // those past MODEL_MAX_WARNINGS
     struct ModelGraph *graph; // nodes, meshes, skins and animations, which only posing reads
 } Model;
 

@@ -139,3 +139,13 @@ def test_a_damaged_image_among_several_is_named(server, route, kept_bytes):
     for _ in range(2):  # nothing of the failure is kept
         errors = server.post(f"/v1/{route}", flat_view(model)).errors()
         assert "/images/2: the PNG cannot be read" in errors["/objects/0/model"]
+
+
+def test_a_models_many_warnings_are_counted(server):
+    model = Gltf()
+    for _ in range(40):
+        material = model.add("materials", emissiveTexture={"index": model.add("textures")})
+        model.root(mesh=model.mesh({"POSITION": np.eye(3), "TEXCOORD_0": np.eye(3, 2)}, material=material))
+    *said, last = server.post("/v1/validate", {"objects": [{"model": model.uri()}]}).warnings
+    assert all("was left out" in warning for warning in said)
+    assert last.endswith(f"and {40 - len(said)} more about this model")

@@ -41,7 +41,7 @@ void gltf_fail(Reader *reader, Json at, const char *format, ...)
 
 void gltf_warn(Reader *reader, Json at, const char *format, ...)
 {
-    if (reader->model->warnings.count >= MODEL_MAX_WARNINGS)
+    if (!loader_has_room_to_warn(reader->loader)) // finding the pointer takes long
         return;
     va_list arguments;
     va_start(arguments, format);
