@@ -23,9 +23,11 @@ Gpu *gpu_open(const char *device, bool require_gpu, Problem *problem)
     }
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gpu->max_texture_size);
     glGetIntegerv(GL_MAX_TEXTURE_IMAGE_UNITS, &gpu->max_texture_units);
-    if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_KHR_robustness"))
+    const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
+    gpu->filters_floats = strstr(extensions, "GL_OES_texture_float_linear");
+    if (strstr(extensions, "GL_KHR_robustness"))
         gpu->reset_status = (void *)eglGetProcAddress("glGetGraphicsResetStatusKHR");
-    if (strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_clear_texture"))
+    if (strstr(extensions, "GL_EXT_clear_texture"))
         gpu->clear_texels = (void *)eglGetProcAddress("glClearTexSubImageEXT");
     PFNGLCLIPCONTROLEXTPROC clip_control = (void *)eglGetProcAddress("glClipControlEXT");
     clip_control(GL_LOWER_LEFT_EXT, GL_ZERO_TO_ONE_EXT);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct Gpu {
     const char *renderer_name;
     bool is_software;
+    bool filters_floats; // of 32 bits
     int max_texture_size, max_texture_units;
 
     Problem faults;                            // since the last gpu_check()

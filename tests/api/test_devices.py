@@ -20,6 +20,16 @@ def test_a_driver_that_lacks_something_is_refused_by_name(blitd, tmp_path, setti
     assert (done.returncode, done.stdout) == (3, b"") and lack in done.stderr.decode()
 
 
+def test_a_driver_that_cannot_filter_floats_refuses_only_the_effects_that_need_it(start_server):
+    server = start_server(env={"MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_float_linear"})
+    scene = {"output": {"width": 32, "height": 32}, "objects": [{"shape": "box", "name": "crate"}]}
+    others = [{"type": "grain", "match_photo": True}, {"type": "depth_of_field"}, {"type": "ssao"},
+              {"type": "outline", "glow": 4, "objects": ["crate"]}]
+    assert server.render({**scene, "effects": others})[16, 16, 3] == 255
+    errors = server.post("/v1/validate", {**scene, "effects": [*others, {"type": "outline", "glow": 4}]}).errors()
+    assert list(errors) == ["/effects/4/type"] and "GL_OES_texture_float_linear" in errors["/effects/4/type"]
+
+
 def test_the_sandbox_holds_the_threads_that_the_driver_started_before_it(server):
     [worker] = server.worker_pids()
     threads = [processes.status(task.name) for task in Path(f"/proc/{worker}/task").iterdir()]

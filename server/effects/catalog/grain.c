@@ -54,7 +54,7 @@ static void plan_matching(EffectPlan *plan)
     pass_read_texels(patches, "objects", objects);
     patches->samples = 1400;
     EffectPass *summary = measuring_pass(plan, "summary", 1);
-    pass_read(summary, "patches", patches->result);
+    pass_read_texels(summary, "patches", patches->result);
     pass_read_texels(plan->apply, "noise", summary->result);
     pass_read_texels(plan->apply, "objects", objects);
 }

@@ -45,8 +45,13 @@ const EffectChain *chain_plan(const Stage *stage)
     }
     if (!effects_within_budget(chain->all.items, chain->all.count, context->problem))
         return NULL;
-    for (size_t i = 0; i < chain->all.count; i++)
+    for (size_t i = 0; i < chain->all.count; i++) {
         passes_compile_user_code(stage->gpu, chain->all.items[i]);
+        if (!stage->gpu->filters_floats && pictures_filter_floats(chain->all.items[i]))
+            place_fail(plan_place(chain->all.items[i], "type"),
+                       "with these keys the effect needs GL_OES_texture_float_linear, which %s lacks",
+                       stage->gpu->renderer_name);
+    }
     if (context->problem->error_total > earlier_errors)
         return NULL;
     chain->first_own = effects_on_surfaces(stage, chain->plans, &chain->surface_effects);

@@ -178,6 +178,22 @@ static Sampler sampler_of(const PassInput *input)
                                                                                     : SAMPLER_LINEAR;
 }
 
+static bool pass_filters_floats(const EffectPass *pass)
+{
+    for (size_t i = 0; pass && i < pass->inputs.count; i++)
+        if (pass->inputs.items[i].picture->is_exact && !sampler_of(&pass->inputs.items[i]).magnify_nearest)
+            return true;
+    return false;
+}
+
+bool pictures_filter_floats(const EffectPlan *plan)
+{
+    bool filters = pass_filters_floats(plan->apply);
+    for (size_t i = 0; i < plan->passes.count; i++)
+        filters |= pass_filters_floats(plan->passes.items[i]);
+    return filters;
+}
+
 void pictures_add_uniforms(const PictureSet *set, const EffectPass *pass, const char *prefix,
                            Uniforms *uniforms)
 {

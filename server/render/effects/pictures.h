@@ -29,6 +29,9 @@ typedef struct {
 // EffectScene.load.
 void picture_load(void *stage, Picture *picture);
 
+// Whether any pass reads between the texels of a picture of 32-bit floats.
+bool pictures_filter_floats(const EffectPlan *plan);
+
 // Those that draw the items for the plan's pictures.
 void pictures_want_programs(const ChainFrame *frame, const EffectPlan *plan, WantedPrograms *wanted);
 
