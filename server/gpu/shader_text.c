@@ -176,7 +176,7 @@ void shader_text_fragment(const Gpu *gpu, const ProgramSource *source, Forwarded
                           Buffer *text)
 {
     append_version(source, "#extension GL_OES_sample_variables : require\n", text);
-    if (gpu->is_software && !source->verbatim)
+    if (gpu->is_software)
         buffer_append_text(text, "#define SOFTWARE_RENDERER\n");
     append_shader(&(Assembly){.source = source, .forwarded = forwarded, .is_fragment = true, .text = text},
                   source->fragment);

@@ -42,7 +42,7 @@ int cutout_samples(Point point)
     // Where a pixel spans many texels, its share is seldom a whole number of samples, and is dithered.
     vec2 texel = BASE_COLOR_UV * vec2(textureSize(u_map0, 0)), along_x = dFdx(texel), along_y = dFdy(texel);
     float smallness = smoothstep(1.5, 4.0, max(dot(along_x, along_x), dot(along_y, along_y)));
-    float mean = factor < u_alpha_cutoff ? 0.0 : texture(u_cutout_share, BASE_COLOR_UV, -0.5).r;
+    float mean = step(u_alpha_cutoff, factor) * texture(u_cutout_share, BASE_COLOR_UV, -0.5).r;
     share = mix(share, mean, smallness);
     rounding = mix(0.5, 0.02 + 0.96 * fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))), smallness);
 #endif

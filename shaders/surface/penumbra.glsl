@@ -8,6 +8,7 @@
 // Three vectors follow those that shadows.glsl describes, at `size_at`:
 //   0, 1  a unit axis of the light in the map's space, and half of its size along that
 //   2     x: the least distance from the light's plane or place to a caster; y: the casters' top; z: 1 for a rectangle
+#include "common/quad.glsl"
 #include "surface/shadows.glsl"
 
 #ifdef SIZED_SHADOWS
@@ -63,12 +64,12 @@ vec2 turned(vec2 vector, vec2 turn)
     return vec2(vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x);
 }
 
-// The gap of the casters, or -1 if there are none; and how sure it is that they hide some of the light. Near ones count
-// for more, which keeps a contact dark. Each pixel of a block of four takes other taps, and they share the result.
-vec2 search_gap(Receiver receiver, float widest_gap, float texel_gap)
+// Over one of four sets of taps, which `side` picks with -0.5 or 0.5: the weighted gaps of the casters, their weights,
+// and how many hide some of the light. Near ones count for more, which keeps a contact dark.
+vec3 search_quarter(Receiver receiver, float widest_gap, float texel_gap, vec2 side)
 {
     vec4 settings = u_shadows[receiver.at + 3];
-    vec2 side = 2.0 * fract(0.5 * floor(gl_FragCoord.xy)) - 0.5, turn = side * 1.4142136;
+    vec2 turn = side * 1.4142136;
     vec3 sums = vec3(0.0);
     float i = 0.5 + 0.5 * side.x + 0.25 * side.y;
     do {
@@ -86,8 +87,22 @@ vec2 search_gap(Receiver receiver, float widest_gap, float texel_gap)
         sums += vec3(gap * weight, weight, is_caster ? hides : 0.0);
         turn = turned(turn, GOLDEN_TURN);
     } while (++i < SEARCH_TAPS);
+    return sums;
+}
+
+// The gap of the casters, or -1 if there are none; and how sure it is that they hide some of the light.
+vec2 search_gap(Receiver receiver, float widest_gap, float texel_gap)
+{
+#ifdef QUADS_SHARE_TAPS
+    vec2 side = -0.5 * toward_partners();
+    vec3 sums = search_quarter(receiver, widest_gap, texel_gap, side);
     sums -= dFdx(sums) * side.x;
     sums -= dFdy(sums) * side.y;
+#else
+    vec3 sums = vec3(0.0);
+    for (int i = 0; i < 4; i++)
+        sums += 0.25 * search_quarter(receiver, widest_gap, texel_gap, vec2(i & 1, i >> 1) - 0.5);
+#endif
     return vec2(sums.y > 1e-3 ? clamp(sums.x / sums.y, 0.0, widest_gap) : -1.0, smoothstep(0.0, 0.3 * SEARCH_TAPS, sums.z));
 }
 
