@@ -20,6 +20,7 @@ from support.client import TIMEOUT
 from support.gltf import UVS, Gltf
 from support.processes import frozen_workers, start_endless_render, wait_for_metric
 from support.scenes import ENDLESS, SMALL
+from support.server import ON_LLVMPIPE
 
 BUSY = 'blitd_workers{state="busy"}'
 
@@ -332,7 +333,7 @@ def test_a_worker_over_its_memory_costs_only_its_request(start_server):
 
 
 def test_a_model_on_a_12_megapixel_photo_with_effects_takes_under_600_mebibytes(start_server):
-    server = start_server()
+    server = start_server(env=ON_LLVMPIPE)
     pids = [server.process.pid, *server.worker_pids()]
     if processes.is_sanitized(pids[0]):
         pytest.skip("a sanitizer holds freed memory back")
@@ -353,7 +354,7 @@ def test_a_model_on_a_12_megapixel_photo_with_effects_takes_under_600_mebibytes(
 
 
 def test_a_worker_keeps_no_targets_of_an_earlier_scene(start_server):
-    server = start_server()
+    server = start_server(env=ON_LLVMPIPE)
     [worker] = server.worker_pids()
     if processes.is_sanitized(worker):
         pytest.skip("a sanitizer holds freed memory back")

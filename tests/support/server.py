@@ -11,6 +11,8 @@ from support.client import TIMEOUT, Client
 
 # Of the caller's settings, only those that choose the renderer reach a test's server.
 RENDERER_SETTINGS = {"BLITD_DEVICE", "BLITD_REQUIRE_GPU", "BLITD_GPU_PATH"}
+# An `env` for tests of what blitd does only for llvmpipe, whatever the caller has chosen.
+ON_LLVMPIPE = {**dict.fromkeys(RENDERER_SETTINGS), "BLITD_DEVICE": "software"}
 
 
 class Server(Client):

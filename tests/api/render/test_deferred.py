@@ -7,6 +7,7 @@ from support.effects import blocks, counted
 from support.gltf import Gltf
 from support.mixtures import Dice
 from support.pictures import difference, png_uri
+from support.server import ON_LLVMPIPE
 from support.surfaces import assert_pixels, catcher, grey, matte, view, with_keys
 
 SIZE = (320, 240)
@@ -163,7 +164,7 @@ def test_a_sphere_has_lamberts_shading(render):
 
 
 def test_basic_materials_share_one_program(start_server):
-    server = start_server()
+    server = start_server(env=ON_LLVMPIPE)
     lights = [{**SUN, "cast_shadow": False}]  # casters have programs of their own
     server.render(view([BALL], lights=lights))
     others = [matte("box"), {"shape": "cone", "material": {"metallic": 1, "double_sided": True}},
@@ -179,7 +180,7 @@ def test_a_models_plainer_parts_look_as_drawn(render, seed):
 
 
 def test_a_models_plainer_parts_share_its_program(start_server):
-    server = start_server()
+    server = start_server(env=ON_LLVMPIPE)
     server.render(view([BALL], lights=[{**SUN, "cast_shadow": False}]))
     assert counted(server, "programs_compiled", furniture(Dice(0, 19), ["KHR_materials_sheen"], strays=0)) == 1
 

@@ -114,3 +114,17 @@ def test_a_far_bar_lets_no_light_through_a_near_roof(render):
                unseen_caster(position=[0, 6, 0], scale=[0.06, 0.06, 3])]
     sun = {"type": "directional", "direction": [0, -1, 0], "angular_diameter": 1}
     assert_pixels(render(from_above([FLOOR, *casters], 1, lights=[sun])), grey(0))
+
+
+def test_on_a_gpu_a_penumbra_does_not_depend_on_a_pixels_place_in_its_quad(start_server):
+    """Some GPUs give four pixels one derivative, so they cannot share their taps through it."""
+    server = start_server(env={"BLITD_GPU_PATH": 1})
+    ring = {"shape": "torus", "position": [0, 1, 0], "rotation": [70, 0, 30], "scale": 2}
+
+    def shifted(by):
+        lens = {"fx": 160, "fy": 160, "cx": 80 + by, "cy": 60 + by}
+        scene = view([matte("plane", scale=4), ring], (3, 4, 5), (162, 122), {"intrinsics": lens},
+                     lights=[{**PANEL, "size": [2, 2], "intensity": 8}])
+        return server.render(scene)[by:120 + by, by:160 + by].astype(int)
+
+    assert (np.abs(shifted(0) - shifted(1)).max(axis=2) > 3).mean() < 0.001
