@@ -26,7 +26,8 @@ def test_a_driver_that_cannot_filter_floats_refuses_only_the_effects_that_need_i
     others = [{"type": "grain", "match_photo": True}, {"type": "depth_of_field"}, {"type": "ssao"},
               {"type": "outline", "glow": 4, "objects": ["crate"]}]
     assert server.render({**scene, "effects": others})[16, 16, 3] == 255
-    errors = server.post("/v1/validate", {**scene, "effects": [*others, {"type": "outline", "glow": 4}]}).errors()
+    by_id = {"type": "outline", "glow": 4}
+    errors = server.post("/v1/validate", {**scene, "effects": [*others, by_id]}).errors()
     assert list(errors) == ["/effects/4/type"] and "GL_OES_texture_float_linear" in errors["/effects/4/type"]
 
 

@@ -145,7 +145,7 @@ def test_a_models_many_warnings_are_counted(server):
     model = Gltf()
     for _ in range(40):
         material = model.add("materials", emissiveTexture={"index": model.add("textures")})
-        model.root(mesh=model.mesh({"POSITION": np.eye(3), "TEXCOORD_0": np.eye(3, 2)}, [0, 1, 2], material=material))
+        model.root(mesh=model.mesh({"TEXCOORD_0": UVS}, material=material))
     *said, last = server.post("/v1/validate", {"objects": [{"model": model.uri()}]}).warnings
     assert all("was left out" in warning for warning in said)
     assert last.endswith(f"and {40 - len(said)} more about this model")

@@ -108,7 +108,8 @@ def test_a_picture_that_waits_for_the_next_is_whole_and_in_its_place(start_serve
         stills = [server.post("/v1/render", {**MOVING, "output": {**size, "pass": name}, "time": 0.1 + k / 3})
                   for k in range(3) for name in passes]
         assert list(files.values()) == [still.body for still in stills]
-        assert [name.split(".")[0] for name in files] == [f"{name}/000{k}" for k in range(3) for name in passes]
+        stems = [name.split(".")[0] for name in files]
+        assert stems == [f"{name}/000{k}" for k in range(3) for name in passes]
 
 
 def test_a_failed_stream_ends_with_a_problem_part(start_server, stills):

@@ -85,8 +85,9 @@ static size_t append_loops(const World *world, LightUse use, Buffer *text)
                           code.is_soft ? "true" : "false");
         else
             buffer_printf(text, " TAKE(%s(%zu + i, point)); }", code.light, first);
-        if (end - first > 1)
-            buffer_printf(text, " while (++i < %zu && !point.is_hidden);", end - first);
+        if (end - first > 1) // a hidden pixel does a share of its neighbours' search for a penumbra
+            buffer_printf(text, " while (++i < %zu%s);", end - first,
+                          code.is_sized ? "" : " && !point.is_hidden");
         buffer_append_text(text, " }");
         shadow_vectors += stride * (end - first);
     }

@@ -44,7 +44,9 @@ vec3 shade_patch(int patch_number, ivec4 numbers, bvec4 shows, vec2 center)
     vec2 covered = count == 4.0 ? vec2(0.0) : vec2(first_chosen(shows, SAMPLE_X), first_chosen(shows, SAMPLE_Y));
     read_record(max(patch_number - 1 + (g_is_hidden ? borrowed : own), 0), center, center + covered);
     Point point = surface_point();
-    return g_is_hidden ? vec3(0.0) : sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
+    // Outside any branch, since a hidden pixel does a share of its neighbours' search for a penumbra.
+    vec3 light = sample_light(packed_color(final_color(point))); // rounded as if it had been drawn
+    return g_is_hidden ? vec3(0.0) : light;
 }
 
 void main()

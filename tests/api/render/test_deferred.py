@@ -81,11 +81,13 @@ def furniture(dice, layers, strays):
                "roughnessFactor": dice.between(0.4, 1)}
         for name, use in uses.items():
             (more if name in ("normalTexture", "occlusionTexture") else pbr)[name] = use
-        material = model.add("materials", pbrMetallicRoughness=pbr, doubleSided=dice.pick(True, False), **more)
+        material = model.add("materials", pbrMetallicRoughness=pbr, doubleSided=dice.pick(True, False),
+                             **more)
         attributes, indices = rolling_sheet(dice, side)
         if not strays:
             attributes.pop("TANGENT", None)
-        model.root(mesh=model.mesh(attributes, indices, material=material), translation=[height, height, -height])
+        model.root(mesh=model.mesh(attributes, indices, material=material),
+                   translation=[height, height, -height])
 
     add_part(24, maps, -1, extensions={name: LAYERS[name] for name in layers}, emissiveFactor=[0.2, 0, 0.1])
     for height in (-0.3, 0.4, 1.1):
@@ -155,6 +157,12 @@ def test_a_frame_full_of_shiny_curves_looks_as_drawn(render, roughness, across):
     assert_as_drawn(render, scene)
 
 
+def test_a_penumbra_on_small_triangles_looks_as_drawn(render):
+    panel = {"type": "area", "position": [0, 6, 1], "size": [2, 2], "intensity": 25}
+    ring = {"shape": "torus", "position": [0, 2.2, 0.6], "scale": 2}
+    assert_as_drawn(render, view([hills(Dice(1)), BALL, ring], (0, 4, 5), SIZE, lights=[panel]))
+
+
 def test_a_sphere_has_lamberts_shading(render):
     scene = view([matte("sphere", scale=4)], (0, 0, 6), SIZE, lights=[{**SUN, "cast_shadow": False}])
     hits = rays.trace(scene)
@@ -182,7 +190,8 @@ def test_a_models_plainer_parts_look_as_drawn(render, seed):
 def test_a_models_plainer_parts_share_its_program(start_server):
     server = start_server(env=ON_LLVMPIPE)
     server.render(view([BALL], lights=[{**SUN, "cast_shadow": False}]))
-    assert counted(server, "programs_compiled", furniture(Dice(0, 19), ["KHR_materials_sheen"], strays=0)) == 1
+    sofa = furniture(Dice(0, 19), ["KHR_materials_sheen"], strays=0)
+    assert counted(server, "programs_compiled", sofa) == 1
 
 
 def test_a_moving_camera_compiles_nothing(start_server):

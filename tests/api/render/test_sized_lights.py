@@ -116,6 +116,15 @@ def test_a_far_bar_lets_no_light_through_a_near_roof(render):
     assert_pixels(render(from_above([FLOOR, *casters], 1, lights=[sun])), grey(0))
 
 
+def test_the_order_of_many_sized_lights_changes_no_penumbra(render):
+    lights = [{**PANEL, "position": [x, 5, 1], "size": [2, 2], "intensity": 1 if x else 20} for x in range(5)]
+    things = [FLOOR, matte("sphere", position=[0, 1, 0], scale=2),
+              matte("torus", position=[0, 2.4, 0.6], scale=2)]
+    first, last = (render(view(things, (0, 4, 5), (320, 240), lights=each)).astype(int)
+                   for each in (lights, lights[::-1]))
+    assert (np.abs(first - last).max(axis=2) > 2).mean() < 0.0002
+
+
 def test_on_a_gpu_a_penumbra_does_not_depend_on_a_pixels_place_in_its_quad(start_server):
     """Some GPUs give four pixels one derivative, so they cannot share their taps through it."""
     server = start_server(env={"BLITD_GPU_PATH": 1})
