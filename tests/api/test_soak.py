@@ -44,6 +44,15 @@ def textured_model():
     return model.uri()
 
 
+def two_part_model():
+    """Both parts have enough triangles to be deferred, and the second is plainer."""
+    model = Gltf()
+    materials = [model.add("materials", emissiveFactor=[0.5, 0, 0]), model.add("materials")]
+    for left, (material, repeats) in enumerate(zip(materials, (400, 100))):
+        model.root(mesh=model.mesh({}, [0, 1, 2] * repeats, material=material), translation=[2 * left, 0, 0])
+    return model.uri()
+
+
 # One of each feature that has a library, a thread or a temporary file of its own.
 FEATURES = [
     *({"objects": [BOX], "sequence": {"turntable": True, "frames": 2, "container": container}}
@@ -57,6 +66,9 @@ FEATURES = [
                                     "resolution": 32, "viewers": [{"position": [1, 1], "radius": 1}]}]},
     {"objects": [BOX, {"shape": "plane", "scale": 2, "material": {"type": "lambert"}}], "lighting": "traced"},
     {"objects": [{"model": textured_model()}]},
+    {"objects": [{"model": two_part_model()}]},
+    {"objects": [BOX], "output": {"pass": ["id", "color", "annotations", "normal"]},
+     "sequence": {"turntable": True, "frames": 3, "container": "tar"}},
     {"objects": [{"shape": "torus", "position": [0, 0.5, 0]},
                  {"shape": "plane", "scale": 2, "material": {"type": "shadow_catcher"}}],
      "environment": {"preset": "studio"}, "effects": [{"type": "outline", "glow": 4}]},

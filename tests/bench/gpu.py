@@ -49,7 +49,8 @@ def time_full_hd(blitd: Blitd, scene: Scene, frames: int) -> report.Row:
     scene = scene.but(scene.name, output={**scene.description["output"], "width": 1920, "height": 1080})
     ms = measures.median_ms(measures.take_turns([(blitd, scene)], frames)[0])
     busy = blitd.requests_a_second(scene, max(2 * frames, CLIENTS))
-    return [f"`{scene.name}`", *map(report.figure, (ms, 1000 / ms, busy))]
+    sequence = blitd.request({**scene.at(0), "sequence": {"frames": frames, "container": "tar"}})
+    return [f"`{scene.name}`", *map(report.figure, (ms, 1000 / ms, busy, 1000 * frames / sequence.ms))]
 
 
 def main() -> int:
@@ -64,7 +65,8 @@ def main() -> int:
             rows = [time_full_hd(blitd, scene, options.frames) for scene in scenes]
             print(f"blitd {blitd.describe()}, with {describe_machine()}.\n")
     print(report.table(["pictures", "result"], [list(each) for each in verdicts.items()]))
-    print(report.table(["1920 x 1080", "ms a PNG", "PNGs a second", f"with {CLIENTS} clients"], rows), end="")
+    head = ["1920 x 1080", "ms a PNG", "PNGs a second", f"with {CLIENTS} clients", "in a sequence"]
+    print(report.table(head, rows), end="")
     return 1 if "DIFFER" in verdicts.values() else 0
 
 
