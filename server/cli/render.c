@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/huge_pages.h"
 #include "cli/input_file.h"
 #include "cli/inspection.h"
 #include "cli/render_output.h"
@@ -136,6 +137,7 @@ static bool render(RenderCommand *command, Engine *engine, const cJSON *scene, P
                           .loose_frames = command->flags.is_numbered};
     RenderOutput output = {.path = command->flags.output, .problem = problem};
     JobSink sink = render_output_sink(&output);
+    heap_ask_for_huge_pages();
     return render_output_finish(&output, job_run(engine, &request, &sink, &(JobStats){0}, problem));
 }
 
