@@ -15,23 +15,37 @@ typedef struct ArenaBlock {
     alignas(ALIGNMENT) uint8_t data[];
 } ArenaBlock;
 
+static ArenaBlock *link_block(Arena *arena, ArenaBlock **link, ArenaBlock *block, size_t capacity)
+{
+    *block = (ArenaBlock){.next = *link, .capacity = capacity};
+    arena->size += capacity;
+    return *link = block;
+}
+
 static ArenaBlock *insert_block(Arena *arena, ArenaBlock **link, size_t capacity)
 {
-    ArenaBlock *block = allocated(calloc(1, sizeof *block + capacity));
-    block->capacity = capacity;
+    ArenaBlock *block = link_block(arena, link, allocated(calloc(1, sizeof *block + capacity)), capacity);
     ASAN_POISON_MEMORY_REGION(block->data, capacity);
-    block->next = *link;
-    *link = block;
-    arena->size += capacity;
     return block;
+}
+
+// For a block that is full at once, so that the block in use stays in front.
+static ArenaBlock **second_place(Arena *arena)
+{
+    return arena->blocks ? &arena->blocks->next : &arena->blocks;
 }
 
 static ArenaBlock *add_block(Arena *arena, size_t needed)
 {
-    if (needed <= BLOCK_SIZE / 4)
-        return insert_block(arena, &arena->blocks, BLOCK_SIZE);
-    // A large block is full at once, so the block in use stays in front.
-    return insert_block(arena, arena->blocks ? &arena->blocks->next : &arena->blocks, needed);
+    return needed <= BLOCK_SIZE / 4 ? insert_block(arena, &arena->blocks, BLOCK_SIZE)
+                                    : insert_block(arena, second_place(arena), needed);
+}
+
+void *arena_alloc_to_fill(Arena *arena, size_t size)
+{
+    ArenaBlock *block = link_block(arena, second_place(arena), allocated(malloc(sizeof *block + size)), size);
+    block->used = size;
+    return block->data;
 }
 
 void arena_reserve(Arena *arena, size_t size)

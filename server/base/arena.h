@@ -15,6 +15,9 @@ typedef struct {
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
 
+// Not zeroed, for something large that the caller writes all of.
+void *arena_alloc_to_fill(Arena *arena, size_t size);
+
 // What is allocated next lies in one piece of this size, as far as it fits.
 void arena_reserve(Arena *arena, size_t size);
 

@@ -10,6 +10,8 @@ static bool has_transparency(const Image *image)
     const uint8_t *pixel = image->pixels, *end = pixel + (size_t)image->width * image->height * 4;
     uint8_t common[BLOCK];
     memset(common, 255, sizeof common);
+    if (pixel[3] != 255) // as in most pictures that have any
+        return true;
     for (; end - pixel >= BLOCK; pixel += BLOCK)
         for (int i = 0; i < BLOCK; i++)
             common[i] &= pixel[i];
@@ -25,7 +27,7 @@ static Image new_image(const Target *target, PixelFormat format, size_t pixel_si
     return (Image){.width = width,
                    .height = height,
                    .format = format,
-                   .pixels = arena_alloc(arena, (size_t)width * height, pixel_size)};
+                   .pixels = arena_alloc_to_fill(arena, pixel_size * width * height)};
 }
 
 Image read_rgba(Gpu *gpu, const Target *target, Arena *arena)

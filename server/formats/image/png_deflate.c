@@ -14,7 +14,7 @@
 enum {
     BLOCK = 64,              // loops of this fixed length are vectorised at -O2
     BATCH_SIZE = 128 * 1024, // of filtered rows, which are deflated while they are still in the cache
-    STRIP_PIXELS = 100000,
+    STRIP_PIXELS = 30000,
     MOST_STRIPS = 16,
     OUTPUT_STEP = 128 * 1024,
     THOROUGH_SIZE = 16 << 20, // above this, libdeflate's level 9 would take many seconds

@@ -25,6 +25,7 @@ typedef struct {
     double triangles;         // roughly, in any view
     size_t triangles_in_view; // exactly, in this one
     float greatest_size;
+    bool has_uv_offset;
 } Group;
 
 // Only a whole triangle can have a number, so nothing may cut it.
@@ -73,6 +74,7 @@ static void add_to_group(const Stage *stage, size_t index, Group *group)
     group->switches |= stage->materials[index]->whole.switches;
     group->triangles += triangles_in_any_view(item->geometry);
     group->triangles_in_view += item->is_in_view ? stage->meshes[index]->mesh->index_count / 3 : 0;
+    group->has_uv_offset |= item->material->layers & LAYER_UV_TRANSFORM;
     group->greatest_size = MAX(group->greatest_size, size_of(item));
 }
 
@@ -128,13 +130,15 @@ static Group enter_items(const Stage *stage, Group *const *groups, const Group *
     return can_list(&whole) ? whole : *chosen;
 }
 
-static RecordLayout layout_of(const MaterialKey *key)
+static RecordLayout layout_of(const MaterialKey *key, bool has_uv_offset)
 {
     RecordLayout layout = {.has_tangents = key->switches & SWITCH_BIT(HAS_TANGENTS),
                            .has_colors = key->switches & SWITCH_BIT(HAS_COLORS),
                            .has_uvs = {key->switches & SWITCH_BIT(HAS_UV0)}};
-    for (int slot = 0; slot < SLOT_COUNT; slot++)
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
         layout.has_uvs[key->slots[slot].uv_set] |= key->slots[slot].source != 0;
+        layout.has_uv_offset |= has_uv_offset && key->slots[slot].is_transformed;
+    }
     return layout;
 }
 
@@ -161,7 +165,7 @@ DeferredPlan deferred_plan(const Painter *painter, const ProgramSource *unpackin
     ProgramSource surface = surface_source(&key, arena);
     DeferredPlan plan = {
         .entries = entries,
-        .layout = layout_of(&key.material),
+        .layout = layout_of(&key.material, group.has_uv_offset),
         .resolve = {.fragment = "surface/deferred/resolve.frag", .generated = surface.generated},
         .material = &material->uniforms};
     bool has_others = false;

@@ -24,7 +24,9 @@
 #define MOST_GENTLE_TURN 0.06
 
 enum { PATCH_BITS = 8 };
-enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, CONSTANTS = 8, NORMAL_AT = 1 };
+enum { MOST_VALUES = 1 + 3 + 4 + 3 + 2 * MESH_UV_SETS, CONSTANTS = 6, NORMAL_AT = 1 };
+// A record's flags, above the bits of Lacks. Each texel of a record costs a shader over 1%.
+enum { IS_GLOSSY = 32, IS_FRONT = 64, TAKES_FOG_OF_WAR = 128 };
 
 // A pixel's x and y times w, and w; or a plane over those. The products of floats here would lose a small
 // triangle.
@@ -81,7 +83,7 @@ static int value_count(RecordLayout layout)
 
 static int record_texels(RecordLayout layout)
 {
-    return howmany(CONSTANTS + 3 * value_count(layout) + (uv_sets(layout) > 0 ? 2 : 0), 4);
+    return howmany(CONSTANTS + 3 * value_count(layout) + 2 * layout.has_uv_offset, 4);
 }
 
 const char *record_defines(RecordLayout layout, Arena *arena)
@@ -97,7 +99,7 @@ const char *record_defines(RecordLayout layout, Arena *arena)
     for (int set = 0; set < MESH_UV_SETS; at += 3 * 2 * layout.has_uvs[set++])
         if (layout.has_uvs[set])
             text = arena_printf(arena, "%s#define UV%d_AT %d\n", text, set, at);
-    return uv_sets(layout) > 0 ? arena_printf(arena, "%s#define UV_OFFSET_AT %d\n", text, at) : text;
+    return layout.has_uv_offset ? arena_printf(arena, "%s#define UV_OFFSET_AT %d\n", text, at) : text;
 }
 
 static Triple cross(Triple a, Triple b)
@@ -243,11 +245,11 @@ static float *append_constants(const Builder *builder, float *numbers)
     const ItemMaterial *material = builder->item->material;
     bool is_glossy = material->type == MATERIAL_STANDARD;
     numbers = append_numbers(numbers, builder->instance.color.raw, 0, 3, 0);
-    *numbers++ = builder->instance.number;
     *numbers++ = is_glossy ? material->pbr.metallic : 0;
     *numbers++ = material->pbr.roughness;
-    *numbers++ = is_glossy;
-    *numbers++ = ((float)builder->lacks + 0.5f) * (builder->is_back && material->pbr.double_sided ? -1 : 1);
+    *numbers++ = (float)(builder->lacks | (is_glossy ? IS_GLOSSY : 0) |
+                         (builder->is_back && material->pbr.double_sided ? 0 : IS_FRONT) |
+                         (builder->instance.number > 0 ? TAKES_FOG_OF_WAR : 0));
     return numbers;
 }
 
@@ -275,7 +277,7 @@ static void add_record(Builder *builder, Corner *const corners[3], double volume
         *numbers++ = (float)plane.w;
     }
     for (int i = 0; numbers < record + size / sizeof(float); i++)
-        *numbers++ = builder->instance.texture_offset.raw[i % 2]; // if it has uvs; the rest is padding
+        *numbers++ = builder->instance.texture_offset.raw[i % 2]; // if it has one; the rest is padding
     buffer_commit(&builder->records, size);
     builder->record_count++;
     builder->has_record = true;

@@ -10,7 +10,7 @@
 
 // What a record holds beside a position, a normal and a material's basic values.
 typedef struct {
-    bool has_tangents, has_colors, has_uvs[MESH_UV_SETS];
+    bool has_tangents, has_colors, has_uvs[MESH_UV_SETS], has_uv_offset;
 } RecordLayout;
 
 // How one item of the world enters a table.

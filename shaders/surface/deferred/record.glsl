@@ -8,8 +8,15 @@ vec3 v_position, v_normal;
 vec4 v_covered_position, v_item_color, v_item, v_tangent, v_color;
 vec2 v_uv0, v_uv1, v_uv2, v_uv3;
 vec3 g_finish; // metallic, roughness, and 0 for a surface with no gloss
-int g_lacks;   // see plainer.glsl
 bool g_is_front, g_is_hidden;
+
+int g_flags; // the lower bits are plainer.glsl's
+const int IS_GLOSSY = 32, IS_FRONT = 64, TAKES_FOG_OF_WAR = 128;
+
+bool has_flag(int flag)
+{
+    return (g_flags & flag) != 0;
+}
 
 // In xyz; and in w, what the other planes' values there are multiplied by.
 vec4 position_on(vec3 depth_plane, vec2 pixel)
@@ -35,14 +42,14 @@ void read_record(int index, vec2 center, vec2 covered)
 #define TWO_VALUES(at) vec2(VALUE(at), VALUE((at) + 3))
 #define THREE_VALUES(at) vec3(TWO_VALUES(at), VALUE((at) + 6))
     v_item_color = vec4(THREE(0), 1.0);
-    v_item = vec4(0.0, 0.0, 0.0, NUMBER(3));
-    g_finish = THREE(4);
-    g_is_front = NUMBER(7) > 0.0;
-    g_lacks = int(abs(NUMBER(7)));
-    vec4 place = position_on(THREE(8), center);
+    g_flags = int(NUMBER(5));
+    v_item = vec4(0.0, 0.0, 0.0, has_flag(TAKES_FOG_OF_WAR) ? 1.0 : -1.0);
+    g_finish = vec3(NUMBER(3), NUMBER(4), has_flag(IS_GLOSSY));
+    g_is_front = has_flag(IS_FRONT);
+    vec4 place = position_on(THREE(6), center);
     v_position = place.xyz;
-    v_covered_position = vec4(position_on(THREE(8), covered).xyz, 1.0);
-    v_normal = THREE_VALUES(11);
+    v_covered_position = vec4(position_on(THREE(6), covered).xyz, 1.0);
+    v_normal = THREE_VALUES(9);
 #ifdef TANGENT_AT
     v_tangent = vec4(THREE_VALUES(TANGENT_AT), VALUE(TANGENT_AT + 9));
 #endif
