@@ -35,7 +35,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--scene", nargs="+", metavar="NAME", help="the scenes to time (default: all four)")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS,
                         help="three.js's set-ups; with no name, blitd runs alone")
-    parser.add_argument("--frames", type=positive, default=21, help="timed frames a scene (default: 21)")
+    parser.add_argument("--frames", type=positive, default=21,
+                        help="timed frames a scene, and as many seconds against the peers (default: 21)")
     parser.add_argument("--starts", type=positive, default=3, help="timed launches (default: 3)")
     parser.add_argument("--own-scenes", action="store_true", help="do without the shared folder's scenes")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="save each side's last frame there")

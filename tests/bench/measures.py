@@ -13,6 +13,8 @@ from tests.bench.contestants import Blitd, Frame, Peer, Setup, render_command
 from tests.bench.scenes import OPEN_GROUND, SIMPLE, TINY, Scene, scattered_decals, scorch_mark
 
 WARM_UP_FRAMES = 3
+# Against the peers, short frames are timed more often. A shared machine's pace changes every few seconds.
+SECONDS_A_ROUND = 1
 SETTLING_SECONDS = 2  # before memory is read, for each side to free what it no longer needs
 
 
@@ -30,12 +32,16 @@ def progress(text: str) -> None:
     print(f"bench: {text}", file=sys.stderr, flush=True)
 
 
-def take_turns(entries: Sequence[tuple[Blitd | Peer, Scene]], frames: int) -> list[list[Frame]]:
+def take_turns(entries: Sequence[tuple[Blitd | Peer, Scene]], frames: int,
+               least_seconds: float = 0) -> list[list[Frame]]:
     """The frames of each entry after it has warmed up. Another goes first in each round."""
     for contestant, scene in entries:
         contestant.load(scene)
     drawn: list[list[Frame]] = [[] for _ in entries]
-    for index in range(1, 1 + WARM_UP_FRAMES + frames):
+    end = time.monotonic() + least_seconds
+    index = 0
+    while index < WARM_UP_FRAMES + frames or time.monotonic() < end:
+        index += 1
         for turn in range(len(entries)):
             which = (index + turn) % len(entries)
             contestant, scene = entries[which]
@@ -52,7 +58,7 @@ def time_scene(contestants: Sequence[Blitd | Peer], scene: Scene, frames: int,
     """The first contestant's pictures are those that the others' are checked against."""
     progress(scene.name)
     result = SceneResult(scene.name)
-    drawn = take_turns([(contestant, scene) for contestant in contestants], frames)
+    drawn = take_turns([(contestant, scene) for contestant in contestants], frames, frames * SECONDS_A_ROUND)
     for contestant, own in zip(contestants, drawn):
         if len({frame.png for frame in own}) < len(own):
             raise RuntimeError(f"{contestant.name} drew the same frame of {scene.name} twice")
