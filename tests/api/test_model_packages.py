@@ -182,11 +182,12 @@ def chain(length, copies):
     (instancing("n").encode("utf-16"), "placed inside itself"),
     (instancing("n").encode("utf-8-sig"), "placed inside itself"),
     (instancing("n", '<node name="nuts & bolts\x01"/>'), "placed inside itself"),
+    (instancing("&#110;"), "placed inside itself"),
     ("\n" + instancing("n"), "placed inside itself"),
     (instancing("n", '<node name="a" name="b"/>'), "not valid XML: duplicate attribute"),
     (instancing("c0", chain(2000, 1)), "--max-node-depth"),
     (instancing("c0", "<node>" * 100000 + "</node>" * 100000), "--max-node-depth"),
-    (instancing("c0", chain(40, 2)), "--max-decoded")], ids=range(12))
+    (instancing("c0", chain(40, 2)), "--max-decoded")], ids=range(13))
 def test_collada_nodes_must_make_a_tree_within_the_limits(server, model, message):
     assert message in refusal(server, model)
 

@@ -81,19 +81,27 @@ void xml_read(Xml *xml, Bytes text)
         refuse(xml, fault);
 }
 
+static bool is_stray(const char *text)
+{
+    static const char *const references[] = {"&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
+    for (size_t i = 0; *text == '&' && i < COUNT_OF(references); i++)
+        if (strncmp(text, references[i], strlen(references[i])) == 0)
+            return false;
+    return *text == '&' || ((uint8_t)*text < ' ' && *text != '\t' && *text != '\n' && *text != '\r');
+}
+
 // The same words stay the same, and every line stays in its place.
 static Bytes without_usual_faults(Loader *loader, Bytes text)
 {
-    uint8_t *copy = LOADER_SCRATCH(loader, uint8_t, text.size + 1);
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = text.data[i];
-        copy[i] = byte == '&' || (byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r') ? '_' : byte;
-    }
+    char *copy = arena_copy(&loader->scratch, text.data, text.size);
+    for (char *at = copy; at < copy + text.size; at++)
+        if (is_stray(at))
+            *at = '_';
     // Nothing may come before the declaration, but an instruction of another name can stand anywhere.
-    char *declaration = strstr((char *)copy, "<?xml");
+    char *declaration = strstr(copy, "<?xml");
     if (declaration)
         declaration[2] = '_';
-    return (Bytes){copy, text.size};
+    return (Bytes){(const uint8_t *)copy, text.size};
 }
 
 void xml_skim(Xml *xml, Bytes text, const char *vital)

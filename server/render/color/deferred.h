@@ -2,8 +2,8 @@
 // small triangles are so shaded five times over and more. Deferred, an item's triangles write only their
 // numbers to a packed tile, and those that are left in the end are shaded as the tile is resolved.
 //
-// The resolve is one program, so a frame defers one set of items that can share it. The others are drawn in
-// colour among them, in the usual order.
+// The resolve is one program, so a frame defers one set of items that can share it, plainer ones included.
+// The others are drawn in colour among them, in the usual order.
 #pragma once
 
 #include "render/color/background.h"
