@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support import processes
+from support.server import ON_LLVMPIPE
 
 
 @pytest.mark.parametrize("setting, lack", [
@@ -21,7 +22,7 @@ def test_a_driver_that_lacks_something_is_refused_by_name(blitd, tmp_path, setti
 
 
 def test_a_driver_that_cannot_filter_floats_refuses_only_the_effects_that_need_it(start_server):
-    server = start_server(env={"MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_float_linear"})
+    server = start_server(env={**ON_LLVMPIPE, "MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_float_linear"})
     scene = {"output": {"width": 32, "height": 32}, "objects": [{"shape": "box", "name": "crate"}]}
     others = [{"type": "grain", "match_photo": True}, {"type": "depth_of_field"}, {"type": "ssao"},
               {"type": "outline", "glow": 4, "objects": ["crate"]}]
